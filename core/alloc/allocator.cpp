@@ -1,0 +1,172 @@
+#include "core/alloc/allocator.h"
+
+#include <atomic>
+#include <mutex>
+
+#include "core/alloc/audit.h"
+#include "core/alloc/heap.h"
+#include "core/support/assert.h"
+
+namespace shakedown::alloc {
+namespace {
+
+// A serial is a thread's number above a count of that thread's allocations.
+constexpr unsigned kCountBits = 40;
+constexpr uint64_t kThreadNumbers = uint64_t{1} << 16;
+
+constinit thread_local uint64_t latest_serial = 0;
+thread_local std::vector<Trespass> trespasses;
+
+uint64_t next_serial() {
+  static std::atomic<uint64_t> threads = 0;
+  if (latest_serial == 0) latest_serial = (threads++ % kThreadNumbers) << kCountBits;
+  return ++latest_serial;
+}
+
+bool on_same_thread(uint64_t serial, uint64_t other) { return serial >> kCountBits == other >> kCountBits; }
+
+// Every root is a child of nobody, in this list.
+constinit std::mutex roots_mutex;
+constinit Header* first_root = nullptr;
+
+// A frozen block, and a copy of its bytes.
+struct Snapshot {
+  const Header* block;
+  std::vector<std::byte> bytes;
+};
+
+constinit std::mutex snapshots_mutex;
+
+std::vector<Snapshot>& snapshots() {
+  static std::vector<Snapshot> all;
+  return all;
+}
+
+std::unique_lock<std::mutex> lock_if_root(const Header* owner) {
+  return owner == nullptr ? std::unique_lock(roots_mutex) : std::unique_lock<std::mutex>();
+}
+
+Header*& first_child_of(Header* owner) { return owner == nullptr ? first_root : owner->first_child; }
+
+void link(Header& block, Header* owner) {
+  const auto lock = lock_if_root(owner);
+  block.owner = owner;
+  block.previous = nullptr;
+  block.next = std::exchange(first_child_of(owner), &block);
+  if (block.next != nullptr) block.next->previous = &block;
+}
+
+void unlink(Header& block) {
+  const auto lock = lock_if_root(block.owner);
+  (block.previous != nullptr ? block.previous->next : first_child_of(block.owner)) = block.next;
+  if (block.next != nullptr) block.next->previous = block.previous;
+}
+
+Header& alive_block(const void* block) {
+  Header* header = find_block(block);
+  if (header == nullptr || header->bytes() != block) fail("not a block of the allocator");
+  if (!header->is_alive()) fail("use of a freed block");
+  return *header;
+}
+
+bool refuse(const Header& block, Trespass::Kind kind, Site site) {
+  if (block.state != State::kFrozen) return false;
+  trespasses.push_back({kind, &block, site});
+  return true;
+}
+
+void run_destructor(Header& block) {
+  if (block.layout == nullptr || block.layout->destroy == nullptr) return;
+  for (size_t offset = 0; offset < block.size; offset += block.layout->size) {
+    block.layout->destroy(block.bytes() + offset);
+  }
+}
+
+}  // namespace
+
+void* allocate(const void* owner, size_t size, Site site) {
+  Header* parent = owner == nullptr ? nullptr : &alive_block(owner);
+  // Other threads may be reading a frozen owner, so the block that it is refused is left with none.
+  if (parent != nullptr && refuse(*parent, Trespass::Kind::kAllocate, site)) parent = nullptr;
+  Header& block = take_slot(size);
+  block.made = site;
+  block.serial = next_serial();
+  block.state = State::kLive;
+  link(block, parent);
+  return block.bytes();
+}
+
+void set_layout(void* block, const Layout& layout) { header_of(block).layout = &layout; }
+
+void move_block(const void* block, const void* owner, Site site) {
+  Header& moving = alive_block(block);
+  Header& parent = alive_block(owner);
+  if (refuse(moving, Trespass::Kind::kMoveFrom, site) || refuse(parent, Trespass::Kind::kMoveTo, site)) return;
+  if (moving.owner == &parent) return;
+  for (const Header* above = &parent; above != nullptr; above = above->owner) {
+    if (above == &moving) fail("a block cannot own its owner");
+  }
+  unlink(moving);
+  link(moving, &parent);
+  moving.moved = site;
+}
+
+void free_block(const void* block, Site site) {
+  Header& top = alive_block(block);
+  if (refuse(top, Trespass::Kind::kFree, site)) return;
+  // Destructors run on the way down and slots are retired on the way up, with no recursion however deep the tree is.
+  run_destructor(top);
+  for (Header* at = &top;;) {
+    if (at->first_child != nullptr) {
+      at = at->first_child;
+      run_destructor(*at);
+      continue;
+    }
+    Header* owner = at->owner;
+    unlink(*at);
+    at->state = State::kFreed;
+    at->freed = site;
+    retire_slot(*at);
+    if (at == &top) return;
+    at = owner;
+  }
+}
+
+void freeze(const Object& root) {
+  Header& top = alive_block(&root);
+  SHAKEDOWN_ASSERT(top.owner == nullptr && top.state == State::kLive);
+  unlink(top);
+  const std::scoped_lock lock(snapshots_mutex);
+  for (Header* block = &top; block != nullptr; block = next_owned(*block, top)) {
+    block->state = State::kFrozen;
+    snapshots().push_back({block, {block->bytes(), block->bytes() + block->size}});
+  }
+}
+
+Moment::Moment() : serial_(next_serial()) {}
+
+bool Moment::precedes(const Header& block) const {
+  return on_same_thread(serial_, block.serial) && serial_ < block.serial;
+}
+
+std::vector<Header*> roots_of_this_thread() {
+  const uint64_t now = next_serial();
+  const std::scoped_lock lock(roots_mutex);
+  std::vector<Header*> roots;
+  for (Header* root = first_root; root != nullptr; root = root->next) {
+    if (on_same_thread(root->serial, now)) roots.push_back(root);
+  }
+  return roots;
+}
+
+std::vector<Trespass> take_trespasses() {
+  const std::scoped_lock lock(snapshots_mutex);
+  for (const auto& [block, bytes] : snapshots()) {
+    if (bytes.empty() || std::memcmp(block->bytes(), bytes.data(), bytes.size()) == 0) continue;
+    trespasses.push_back({Trespass::Kind::kWrite, block, Site()});
+    std::memcpy(block->bytes(), bytes.data(), bytes.size());
+  }
+  return std::exchange(trespasses, {});
+}
+
+}  // namespace shakedown::alloc

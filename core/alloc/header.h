@@ -1,0 +1,55 @@
+// What the allocator records about each block. For the allocator itself and for the tools that inspect it.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "core/alloc/allocator.h"
+
+namespace shakedown::alloc {
+
+enum class State : uint8_t { kUnused, kLive, kFrozen, kFreed };
+
+// It stands just before the block's bytes, and outlives them: a freed block still says what it was.
+struct alignas(16) Header {
+  Header* owner;
+  Header* first_child;
+  Header* next;
+  Header* previous;
+  const Layout* layout;
+  Site made;
+  Site moved;  // The latest move; its line is 0 if there was none.
+  Site freed;
+  uint64_t serial : 56;  // Counts allocations on the thread that made it, and names that thread.
+  State state : 8;
+  uint32_t size;
+  mutable uint32_t mark;  // Scratch space for a BlockSet.
+
+  std::byte* bytes() const { return reinterpret_cast<std::byte*>(const_cast<Header*>(this) + 1); }
+  bool is_alive() const { return state == State::kLive || state == State::kFrozen; }
+
+  void* pointer_at(size_t offset) const {
+    void* pointer = nullptr;
+    std::memcpy(static_cast<void*>(&pointer), bytes() + offset, sizeof(pointer));
+    return pointer;
+  }
+  void set_pointer_at(size_t offset, const void* pointer) const {
+    std::memcpy(bytes() + offset, static_cast<const void*>(&pointer), sizeof(pointer));
+  }
+};
+
+// `block` must be the start of a block. For any other address, see find_block().
+inline Header& header_of(const void* block) { return *(static_cast<Header*>(const_cast<void*>(block)) - 1); }
+
+// The block after `block` in a walk of all that `root` owns, owners first; null at the end.
+inline Header* next_owned(const Header& block, const Header& root) {
+  if (block.first_child != nullptr) return block.first_child;
+  for (const Header* at = &block; at != &root; at = at->owner) {
+    if (at->next != nullptr) return at->next;
+  }
+  return nullptr;
+}
+
+}  // namespace shakedown::alloc

@@ -1,0 +1,17 @@
+// Sizes past which an input is `unsupported`. docs/limits.md lists them for users.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace shakedown::limits {
+
+inline constexpr size_t kFileBytes = size_t{16} << 20;
+inline constexpr uint32_t kIdBound = (1U << 22) - 1;  // SPIR-V's universal limit.
+inline constexpr uint32_t kTypeDepth = 64;
+inline constexpr uint64_t kVariableScalars = 1U << 20;  // In one variable that is not a buffer.
+inline constexpr uint32_t kControlFlowDepth = 256;
+inline constexpr uint32_t kCallDepth = 64;
+
+}  // namespace shakedown::limits
