@@ -1,0 +1,71 @@
+cmake_minimum_required(VERSION 3.25)
+project(shakedown VERSION 0.1.0 LANGUAGES CXX)
+
+option(SHAKEDOWN_SANITIZE "Build with AddressSanitizer, LeakSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19)
+  message(FATAL_ERROR "shakedown needs clang 19 or later, for libFuzzer and std::expected. ci/build installs it.")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# glslang's package uses these three without looking for them.
+find_package(Threads REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+find_package(glslang REQUIRED)
+find_package(SPIRV-Tools-link REQUIRED)
+find_package(SPIRV-Headers REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(fmt REQUIRED)
+
+add_compile_options(-Wall -Wextra -Wshadow -Werror -ffp-contract=off -fno-omit-frame-pointer
+                    "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=" -ffile-prefix-map=../../=)
+if(SHAKEDOWN_SANITIZE)
+  # Debian's glslang has no RTTI, which the vptr check needs.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers})
+  add_link_options(${sanitizers})
+endif()
+
+# The code under test counts its edges for libFuzzer in every build, which is cheap, and saves compiling it twice.
+set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
+
+# A library of every source file under a folder, so that adding a file needs no edit here.
+function(shakedown_library name)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+endfunction()
+
+shakedown_library(shakedown_base core/support core/alloc)
+target_link_libraries(shakedown_base PUBLIC fmt::fmt Threads::Threads)
+
+shakedown_library(shakedown_core core/types core/ssa core/spirv)
+target_link_libraries(shakedown_core PUBLIC shakedown_base SPIRV-Headers::SPIRV-Headers)
+target_compile_options(shakedown_core PRIVATE ${coverage})
+target_link_options(shakedown_core INTERFACE ${coverage})
+
+shakedown_library(shakedown_passes passes)
+target_link_libraries(shakedown_passes PUBLIC shakedown_core)
+target_compile_options(shakedown_passes PRIVATE ${coverage})
+
+shakedown_library(shakedown_oracles oracles)
+target_link_libraries(shakedown_oracles PUBLIC shakedown_core)
+
+shakedown_library(shakedown_harness harness)
+target_link_libraries(shakedown_harness
+  PUBLIC shakedown_passes shakedown_oracles nlohmann_json::nlohmann_json
+  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-link SPIRV-Tools-static)
+
+add_subdirectory(fuzzers)
+add_subdirectory(cli)
+
+enable_testing()
+add_subdirectory(tests)

@@ -1,0 +1,66 @@
+// SSA construction, for anything that is written in several places: phis go on the iterated dominance frontier of the
+// writes (Cytron and others, 1991), and only those that some read needs are made.
+//
+//   1. add_slot() for each thing, with the blocks that write it.
+//   2. read() and write() while going through the blocks in order.
+//   3. finish(); or next_edge() until there is none, adding each source.
+//
+// The control flow must not change meanwhile.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "core/ssa/shader.h"
+
+namespace shakedown::ssa {
+
+class PhiBuilder {
+ public:
+  using Slot = uint32_t;
+
+  // A source that a phi lacks.
+  struct Edge {
+    Phi& phi;
+    Block& predecessor;
+    Value& value;
+  };
+
+  explicit PhiBuilder(Function& function, alloc::Site site = alloc::Site::current());
+
+  Slot add_slot(ValueType type, std::span<Block* const> writers);
+
+  // What the slot holds at the point in `block` that the caller has reached; undefined if nothing was written.
+  Value& read(Slot slot, Block& block);
+  void write(Slot slot, Block& block, Value& value);
+
+  std::optional<Edge> next_edge();
+  void finish();
+
+ private:
+  struct OpenEdge {
+    Slot slot;
+    Phi* phi;
+    Block* predecessor;
+  };
+
+  static uint64_t key(Slot slot, const Block& block) { return uint64_t{slot} << 32 | block.id(); }
+  Value& place_phi(Slot slot, Block& block);
+  Value& undefined(Slot slot);
+
+  Function& function_;
+  const Dominance& dominance_;
+  alloc::Site site_;
+  std::vector<std::vector<Block*>> frontiers_;
+  std::vector<ValueType> types_;
+  std::vector<Value*> undefined_;
+  std::unordered_map<uint64_t, Value*> values_;  // The latest in each block; null where a phi is due and not yet made.
+  std::vector<OpenEdge> open_edges_;
+  size_t next_open_edge_ = 0;
+};
+
+}  // namespace shakedown::ssa

@@ -1,0 +1,53 @@
+// Checks one shader from end to end: reading, the passes, and the way back to SPIR-V.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "oracles/behaviour.h"
+#include "oracles/finding.h"
+#include "passes/pass.h"
+
+namespace shakedown {
+
+// In the order in which one outweighs another, when a module has several entry points.
+enum class Verdict : uint8_t { kPass, kInconclusive, kUnsupported, kInvalid, kFinding };
+
+std::string_view name_of(Verdict verdict);
+
+using PassList = std::vector<const Pass*>;
+
+struct CheckOptions {
+  std::optional<PassList> passes = {};  // In place of the standard pipeline.
+  BehaviourOptions behaviour = {};
+  bool validate_output = true;  // The validator costs milliseconds, so a fuzzer asks for it on a sample.
+
+  // Hears the name of each step as it starts, so that a crash can be blamed on it.
+  void (*on_step)(std::string_view name) = nullptr;
+};
+
+struct PassCounts {
+  std::string pass;
+  uint64_t runs = 0;
+  uint64_t changes = 0;
+  uint64_t garbage_bytes = 0;  // Made unreachable, and left for a sweep.
+};
+
+struct CheckResult {
+  Verdict verdict = Verdict::kPass;
+  std::string reason = {};  // Why it is inconclusive, invalid or unsupported.
+  std::vector<Finding> findings = {};
+  std::vector<PassCounts> passes = {};  // In the order of their first runs.
+  uint64_t compared = 0;
+  uint64_t compared_exactly = 0;
+};
+
+// Checks every entry point. The first finding ends the work on an entry point, as its IR can no longer be trusted.
+CheckResult check_module(std::span<const uint32_t> words, const CheckOptions& options = {});
+
+}  // namespace shakedown

@@ -1,0 +1,37 @@
+// From a file to a valid SPIR-V module, by way of glslang or the assembler where need be.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/support/rejection.h"
+#include "core/types/stage.h"
+
+namespace shakedown {
+
+using Words = std::vector<uint32_t>;
+
+struct LoadOptions {
+  std::optional<Stage> stage = {};                // For GLSL, in place of the file's extension.
+  std::vector<std::string> include_folders = {};  // -I
+  std::vector<std::string> macros = {};           // -D, as NAME or NAME=VALUE
+  bool validate = true;
+};
+
+// Whether the name has one of the extensions that load() knows.
+bool is_shader_file(std::string_view path);
+
+// `path` gives the language and the stage, the name in messages, and the folder for #include. It is not opened.
+Expected<Words> load(std::string_view path, std::string_view contents, const LoadOptions& options = {});
+
+// Asks the SPIR-V validator. Gives its complaint, with the word offset, if it has one.
+std::optional<std::string> validation_error(std::span<const uint32_t> words);
+
+std::string disassemble(std::span<const uint32_t> words);
+
+}  // namespace shakedown

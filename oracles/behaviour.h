@@ -1,0 +1,47 @@
+// The behaviour oracle: on the same inputs, a shader writes the same outputs and buffers after a pass as before it.
+
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/ssa/shader.h"
+#include "oracles/finding.h"
+
+namespace shakedown {
+
+struct BehaviourOptions {
+  uint64_t seed = 0;
+  std::optional<std::vector<uint32_t>> buffer = {};  // The words at set 0, binding 0, in place of drawn ones.
+  unsigned wanted_runs = 4;                          // Defined runs to compare on, tame and edgy by turns.
+  unsigned attempts = 32;                            // Sets of inputs to try in search of those.
+  uint64_t step_budget = 4'000'000;
+};
+
+class BehaviourOracle {
+ public:
+  // Looks for inputs on which `original` has a defined run, and records what it writes.
+  BehaviourOracle(const ssa::Shader& original, const BehaviourOptions& options);
+  ~BehaviourOracle();
+  BehaviourOracle(const BehaviourOracle&) = delete;
+  BehaviourOracle& operator=(const BehaviourOracle&) = delete;
+
+  // Compares a later form of the shader, which is well formed, with the one before. It may be another object, such as a
+  // clone, or what came back from SPIR-V. If they agree, it is the one that the next is compared with.
+  std::optional<Finding> check(const ssa::Shader& shader);
+
+  // Empty if some input gave a defined run; otherwise why none did.
+  std::string inconclusive_reason() const;
+
+  uint64_t compared() const;
+  uint64_t compared_exactly() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace shakedown

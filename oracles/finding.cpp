@@ -1,0 +1,39 @@
+#include "oracles/finding.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/support/hash.h"
+
+namespace shakedown {
+namespace {
+
+constexpr auto kOracles = std::to_array<OracleInfo>({
+    {"structure",
+     "The IR is well formed, a pass tells the truth, and clones and trips through SPIR-V keep the program."},
+    {"ownership", "Every allocation is reachable from its rightful owner, and nothing points to a freed block."},
+    {"folding", "Each folded constant lies within what the interpreter allows."},
+    {"behaviour", "On the same inputs, the shader writes the same values after a pass as before."},
+    {"crash", "No sanitizer report, signal or failed assertion, and every pass finishes."},
+});
+
+}  // namespace
+
+std::string Finding::signature() const {
+  const uint64_t hash = hash_text(fmt::format("{} {} {} {}", oracle, rule, pass, subject));
+  return fmt::format("{}-{}-{}-{:04x}", oracle, rule, pass, hash & 0xffff);
+}
+
+std::string Finding::report(std::string_view file) const {
+  std::string text = fmt::format("{:<58} {}\n  ", fmt::format("finding: {} after {}", rule, pass), file);
+  for (const char letter : detail) {
+    text += letter;
+    if (letter == '\n') text += "  ";
+  }
+  return text + '\n';
+}
+
+std::span<const OracleInfo> all_oracles() { return kOracles; }
+
+}  // namespace shakedown

@@ -1,0 +1,37 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+
+# Test code spends its time in the libraries, and GoogleTest's templates are slow to optimise.
+add_compile_options(-O0)
+
+shakedown_library(shakedown_test_support support)
+target_link_libraries(shakedown_test_support PUBLIC shakedown_harness GTest::gmock GTest::gtest_main rapidcheck)
+set_target_properties(shakedown_test_support PROPERTIES EXCLUDE_FROM_ALL ON)
+
+add_custom_target(tests)
+
+# One program for the tests of a folder.
+function(shakedown_tests folder)
+  string(REPLACE "/" "_" name "${folder}_tests")
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name} EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(${name} PRIVATE shakedown_test_support ${ARGN})
+  target_compile_definitions(${name} PRIVATE SHAKEDOWN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  add_dependencies(tests ${name})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
+endfunction()
+
+shakedown_tests(core/alloc)
+shakedown_tests(core/ssa)
+shakedown_tests(core/spirv)
+shakedown_tests(passes/ssa)
+shakedown_tests(oracles)
+shakedown_tests(oracles/arithmetic ${MPFR_LIBRARY})
+shakedown_tests(oracles/interpreter)
+shakedown_tests(harness)
+shakedown_tests(harness/load)
