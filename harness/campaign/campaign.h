@@ -1,0 +1,74 @@
+// A campaign: runs the libFuzzer targets for a time, and keeps their corpus and their findings in one folder.
+//
+//   OUT/campaign.json       the counts of every run on this folder, added up
+//   OUT/corpus/TARGET/      the shaders that reached new code
+//   OUT/findings/           see harness/findings.h
+
+#pragma once
+
+#include <cstdint>
+#include <expected>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/check.h"
+#include "harness/findings.h"
+
+namespace shakedown {
+
+struct TargetInfo {
+  std::string_view name;  // Its program is shakedown-fuzz-NAME.
+  std::string_view description;
+};
+
+std::span<const TargetInfo> all_targets();
+
+struct CaseCounts {
+  uint64_t cases = 0;
+  uint64_t conclusive = 0;  // Those whose verdict is `pass` or `finding`.
+  uint64_t rejected = 0;    // Those whose verdict is `invalid` or `unsupported`.
+  uint64_t compared = 0;    // Values, not cases.
+  uint64_t compared_exactly = 0;
+
+  CaseCounts& operator+=(const CaseCounts& other);
+};
+
+struct TargetSummary : CaseCounts {
+  std::string name;
+  double seconds = 0;  // For which its processes ran, added up.
+};
+
+// What this run did. Earlier runs on the same folder show only in the counts of findings, and in `earlier_findings`.
+struct CampaignSummary : CaseCounts {
+  double seconds = 0;
+  uint64_t seed = 0;
+  bool interrupted = false;  // By SIGINT or SIGTERM.
+  std::vector<TargetSummary> targets = {};
+  std::vector<SavedFinding> findings = {};  // In the order in which they were first seen.
+  size_t earlier_findings = 0;              // In the folder, but not seen again.
+};
+
+struct CampaignOptions {
+  double seconds = 60;
+  std::string out = {};
+  std::vector<std::string> targets = {};  // None stands for all.
+  unsigned jobs = 1;
+  std::vector<std::string> corpus_folders = {};  // Shaders to start from. They are only read.
+  std::vector<std::string> faults = {};
+  std::optional<PassList> passes = {};  // In place of the standard pipeline and of random orders.
+  std::optional<uint64_t> seed = {};    // Drawn afresh if there is none.
+  bool stop_at_first = false;
+  std::string program_folder = {};  // Holds the targets' programs.
+
+  // Hears the summary so far, about once a second and after each new finding.
+  std::function<void(const CampaignSummary&)> on_progress = {};
+};
+
+// While it runs, SIGINT and SIGTERM end the campaign early, not the process. No child outlives it.
+std::expected<CampaignSummary, std::string> run_campaign(const CampaignOptions& options);
+
+}  // namespace shakedown
