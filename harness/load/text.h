@@ -1,0 +1,22 @@
+// Text files, as editors save them.
+
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/support/rejection.h"
+
+namespace shakedown::loading {
+
+// The text with no byte-order mark, and with every line ended by one line feed, the last included.
+Expected<std::string> plain_text(std::string_view path, std::string_view contents);
+
+// The pieces between any of the `separators`, without the empty ones.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+bool contains_any(std::string_view text, std::span<const std::string_view> phrases);
+
+}  // namespace shakedown::loading
