@@ -1,0 +1,39 @@
+// Reading and writing files in one piece.
+
+#pragma once
+
+#include <expected>
+#include <string>
+#include <string_view>
+
+namespace shakedown {
+
+// Each error names the path and the cause.
+using Done = std::expected<void, std::string>;
+
+std::expected<std::string, std::string> read_whole_file(const std::string& path);
+
+// Writes beside `path` and then renames, so that nobody ever sees half a file.
+Done write_whole_file(const std::string& path, std::string_view contents);
+
+// With any parents that it lacks.
+Done make_folder(const std::string& path);
+
+// Keeps other holders of a FolderLock out of a folder while it lives.
+class FolderLock {
+ public:
+  enum class IfHeld : bool { kWait, kFail };
+
+  static std::expected<FolderLock, std::string> take(const std::string& folder, IfHeld if_held);
+
+  FolderLock(FolderLock&& other) noexcept;
+  FolderLock& operator=(FolderLock&&) = delete;
+  ~FolderLock();
+
+ private:
+  explicit FolderLock(int descriptor) : descriptor_(descriptor) {}
+
+  int descriptor_;
+};
+
+}  // namespace shakedown
