@@ -46,6 +46,7 @@ class Deref {
   void list_fields(alloc::Fields& fields) const;
 
  private:
+  friend class Cloner;
   friend class Instruction;
 
   Variable* variable_ = nullptr;

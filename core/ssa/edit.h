@@ -1,7 +1,8 @@
 // Cutting, copying and pasting control flow.
 //
 // Splitting and joining blocks never disturbs a phi, because the block that has the outgoing edges keeps its identity:
-// a split moves the first half to a new block, and a join moves the first block into the second.
+// a split moves the first half to a new block, and a join moves the first block into the second. A jump that is cut and
+// pasted keeps its sources in the phis of its target.
 //
 // An edit that adds or drops edges leaves phis to its caller. Either turn the phis concerned into registers first (see
 // registers.h), or call mend_phis() afterwards.

@@ -56,6 +56,7 @@ class Instruction : public Value {
  private:
   friend class Block;
   friend class Builder;
+  friend class Cloner;
 
   void bind(std::span<const Source> operands, std::span<const Path> paths, alloc::Site site);
 

@@ -154,6 +154,8 @@ class RegisterAccess : public Instruction {
   RegisterAccess(Kind kind, ValueType type, Register& reg) : Instruction(kind, type), register_(&reg) {}
 
  private:
+  friend class Cloner;
+
   Register* register_;
 };
 

@@ -62,8 +62,6 @@ class Function : public alloc::Link {
   void list_fields(alloc::Fields& fields) const;
 
  private:
-  friend class Cloner;
-
   Shader* shader_;
   alloc::Text name_;
   alloc::List<Variable> parameters_;
