@@ -1,0 +1,70 @@
+#include "oracles/ownership/ownership.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "oracles/ownership/describe.h"
+#include "oracles/ownership/walk.h"
+
+namespace shakedown {
+namespace {
+
+using alloc::Header;
+using alloc::Trespass;
+
+std::optional<Finding> check_frozen() {
+  static constexpr auto kDeeds = std::to_array<std::string_view>(
+      {"was given a new block", "was given a moved block", "was to be moved", "was to be freed", "was written to"});
+  const std::vector<Trespass> trespasses = alloc::take_trespasses();
+  if (trespasses.empty()) return std::nullopt;
+  const auto [kind, frozen, site] = trespasses.front();
+  const bool has_site = kind != Trespass::Kind::kWrite;
+  return Finding{"ownership", "frozen", has_site ? ownership::function_name(site) : ownership::subject(*frozen),
+                 fmt::format("{}\nis owned by  {}\n{}{}\nIt is frozen: every shader and thread shares it, and it is "
+                             "never freed.",
+                             ownership::describe(*frozen), ownership::chain_of_owners(*frozen),
+                             kDeeds[std::to_underlying(kind)], has_site ? " " + ownership::describe(site) : "")};
+}
+
+Finding leak(const Header& block, std::string_view outlived) {
+  return {"ownership", "leak", ownership::subject(block),
+          fmt::format("{}\nis owned by  {}\nIt has outlived {}, with all that it owns.", ownership::describe(block),
+                      ownership::chain_of_owners(block), outlived)};
+}
+
+std::optional<Finding> check_scratch(const Header& shader, const alloc::Moment& start) {
+  for (const Header* root : alloc::roots_of_this_thread()) {
+    if (root != &shader && start.precedes(*root)) return leak(*root, "the pass that made it");
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Survey OwnershipOracle::check(const alloc::Object& root, const alloc::Moment& start, Swept swept) {
+  // A block that a frozen owner refused has no owner at all, so this rule goes first, to report the cause.
+  if (std::optional<Finding> finding = check_frozen()) return {std::move(finding)};
+
+  const Header& top = alloc::header_of(&root);
+  const uint64_t hash = ownership::hash_of_all_owned(top);
+  if (std::exchange(surveyed_hash_, hash) != hash || survey_.finding || swept == Swept::kYes) {
+    survey_ = ownership::walk(top, swept);
+  }
+  if (!survey_.finding) survey_.finding = check_scratch(top, start);
+  return survey_;
+}
+
+std::optional<Finding> check_nothing_left(const alloc::Moment& start) {
+  if (std::optional<Finding> finding = check_frozen()) return finding;
+  for (const Header* root : alloc::roots_of_this_thread()) {
+    for (const Header* block = root; block != nullptr; block = alloc::next_owned(*block, *root)) {
+      if (start.precedes(*block)) return leak(*block, "its shader");
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace shakedown

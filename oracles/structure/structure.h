@@ -1,0 +1,27 @@
+// The structure oracle's check of one shader: is it well formed?
+//
+//   control-flow    Regions alternate blocks and constructs, links agree, and jumps have somewhere to go.
+//   dominance       A value is defined in its function, earlier in the text, on every path to each use.
+//   use-list        A value's list holds its uses, and nothing else.
+//   phi             Phis lead their block, and have one source for each predecessor.
+//   type            Operands, results and derefs have the types that their operation takes.
+//   scope           Variables, registers and callees are the function's or the shader's own; no call is recursive.
+//   stale-analysis  A cached analysis equals a fresh one.
+//
+// The rules that compare two shaders (unreported-change, broken-promise, no-fixed-point, clone, round-trip) need a pass
+// to be run, and are in the harness.
+
+#pragma once
+
+#include <optional>
+
+#include "core/ssa/shader.h"
+#include "oracles/finding.h"
+
+namespace shakedown {
+
+// The ownership oracle has passed the shader, so its pointers can be followed. The report shows the complaint in the
+// printed IR.
+std::optional<Finding> check_structure(const ssa::Shader& shader);
+
+}  // namespace shakedown

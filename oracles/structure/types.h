@@ -1,0 +1,13 @@
+// The structure oracle's `type` rule.
+
+#pragma once
+
+#include "core/ssa/instruction.h"
+
+namespace shakedown::structure {
+
+// These throw a Complaint.
+void check_types(const ssa::Instruction& instruction);
+void check_types(const ssa::Variable& variable);
+
+}  // namespace shakedown::structure
