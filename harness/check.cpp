@@ -1,1 +1,74 @@
 #include "harness/check.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <utility>
+
+#include "core/spirv/reader.h"
+#include "harness/pass_runner.h"
+
+namespace shakedown {
+namespace {
+
+void check_entry_point(std::span<const uint32_t> words, size_t entry_point, const CheckOptions& options,
+                       CheckResult& result) {
+  PassRunner runner(options, result);
+  const Expected<ssa::ShaderPtr> shader = runner.read(words, entry_point);
+  if (!shader) return result.reject(shader.error());
+  // The passes remove calls, copies and initialisers, so only this first look shows how those are cloned and written.
+  const bool has_passes = !options.passes || !options.passes->empty();
+  if (options.validate_output && has_passes) runner.check_copies(**shader, words);
+  runner.run_pipeline(**shader);
+  runner.check_copies(**shader, words);
+}
+
+}  // namespace
+
+std::string_view name_of(Verdict verdict) {
+  static constexpr auto kNames =
+      std::to_array<std::string_view>({"pass", "inconclusive", "unsupported", "invalid", "finding"});
+  return kNames[std::to_underlying(verdict)];
+}
+
+void CheckResult::worsen(Verdict new_verdict, std::string new_reason) {
+  if (new_verdict <= verdict) return;
+  verdict = new_verdict;
+  reason = std::move(new_reason);
+}
+
+void CheckResult::reject(const Rejection& rejection) {
+  worsen(rejection.kind == Rejection::Kind::kInvalid ? Verdict::kInvalid : Verdict::kUnsupported, rejection.message);
+}
+
+void CheckResult::add(Finding finding, std::string_view step) {
+  finding.pass = step;
+  findings.push_back(std::move(finding));
+  worsen(Verdict::kFinding, "");
+}
+
+CheckResult check_module(std::span<const uint32_t> words, const CheckOptions& options) {
+  CheckResult result;
+  if (options.on_step != nullptr) options.on_step(kReadStep);
+  const Expected<std::vector<std::string>> names = spirv::entry_point_names(words);
+  if (!names) {
+    result.reject(names.error());
+    return result;
+  }
+  for (size_t index = 0; index < names->size(); ++index) {
+    const alloc::Moment start;
+    const size_t earlier_findings = result.findings.size();
+    const Verdict earlier_verdict = result.verdict;
+    check_entry_point(words, index, options, result);
+    std::optional<Finding> leak = check_nothing_left(start);
+    if (leak && result.findings.size() == earlier_findings) result.add(std::move(*leak), kFreeStep);
+
+    if (names->size() == 1) break;
+    const std::string place = fmt::format("entry point {}: ", (*names)[index]);
+    if (result.findings.size() > earlier_findings) result.findings.back().detail.insert(0, place + "\n");
+    if (result.verdict != earlier_verdict && !result.reason.empty()) result.reason.insert(0, place);
+  }
+  return result;
+}
+
+}  // namespace shakedown

@@ -9,9 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "core/support/rejection.h"
+#include "harness/pipeline.h"
 #include "oracles/behaviour.h"
 #include "oracles/finding.h"
-#include "passes/pass.h"
 
 namespace shakedown {
 
@@ -19,8 +20,6 @@ namespace shakedown {
 enum class Verdict : uint8_t { kPass, kInconclusive, kUnsupported, kInvalid, kFinding };
 
 std::string_view name_of(Verdict verdict);
-
-using PassList = std::vector<const Pass*>;
 
 struct CheckOptions {
   std::optional<PassList> passes = {};  // In place of the standard pipeline.
@@ -45,6 +44,11 @@ struct CheckResult {
   std::vector<PassCounts> passes = {};  // In the order of their first runs.
   uint64_t compared = 0;
   uint64_t compared_exactly = 0;
+
+  // Takes this verdict, and its reason, if it outweighs the present one.
+  void worsen(Verdict new_verdict, std::string new_reason);
+  void reject(const Rejection& rejection);
+  void add(Finding finding, std::string_view step);
 };
 
 // Checks every entry point. The first finding ends the work on an entry point, as its IR can no longer be trusted.
