@@ -14,8 +14,9 @@ struct Scalar {
   enum class State : uint8_t {
     kUndefined,  // Poison, on every conforming implementation.
     kUnknown,    // The specifications do not say enough: it may be anything, or even poison on some implementations.
-    kInterval,   // Some float in [low, high], both finite. Zero in it stands for either sign.
-    kExact,      // These bits, zero-extended.
+    kInterval,  // Some float in [low, high], both finite. Zero in it stands for either sign. In an integer, the bits of
+                // such a float of the integer's size.
+    kExact,     // These bits, zero-extended.
   };
 
   State state = State::kUndefined;
@@ -26,9 +27,14 @@ struct Scalar {
   static Scalar undefined() { return {}; }
   static Scalar unknown() { return {State::kUnknown}; }
   static Scalar exact(uint64_t bits) { return {State::kExact, bits}; }
+  static Scalar interval(double low, double high) { return {State::kInterval, 0, low, high}; }
+
+  // An unknown boolean that is surely not poison, as a comparison of overlapping intervals gives.
+  static Scalar true_or_false() { return {State::kUnknown, 1}; }
 
   bool is_exact() const { return state == State::kExact; }
   bool is_undefined() const { return state == State::kUndefined; }
+  bool may_be_poison() const { return is_undefined() || (state == State::kUnknown && bits == 0); }
 };
 
 struct Vector {
