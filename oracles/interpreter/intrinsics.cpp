@@ -1,0 +1,178 @@
+// Intrinsics. Derivatives and interpolation are Waves over their operands. The subgroup has one active invocation,
+// which gets its own value back from any lane that it asks.
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "core/types/float_bits.h"
+#include "oracles/interpreter/operations.h"
+#include "oracles/interpreter/wave.h"
+
+namespace shakedown::interpreter {
+namespace {
+
+using enum ssa::IntrinsicOp;
+
+Scalar boolean(bool value) { return Scalar::exact(value ? 1 : 0); }
+
+// `result`, unless a component of `operand` is undefined or unknown.
+Scalar given(const Vector& operand, Scalar result) {
+  for (const Scalar& scalar : std::span(operand.components).first(operand.type.components)) {
+    if (scalar.is_undefined()) return scalar;
+    if (!is_known(scalar) && !result.is_undefined()) result = scalar;
+  }
+  return result;
+}
+
+// Each component depends only on the same one of `value`, so that a pass may split the operation.
+void vary(uint64_t key, const Vector& value, std::span<const Vector> others, Vector& result) {
+  for (unsigned component = 0; component < result.type.components; ++component) {
+    Wave wave(key);
+    wave.add(0, value.type.element(), value.components[component]);
+    for (const Vector& other : others) wave.add(1, other);
+    result.components[component] = wave.result(result.type.element());
+  }
+}
+
+// What an exclusive scan gives the first active invocation.
+uint64_t identity_of(ssa::IntrinsicOp op, unsigned bits) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  switch (op) {
+    case kSubgroupIMul: return 1;
+    case kSubgroupFMul: return float_to_bits(1, bits);
+    case kSubgroupSMin: return bit_mask(bits - 1);
+    case kSubgroupSMax: return bit_mask(bits - 1) + 1;
+    case kSubgroupFMin: return float_to_bits(kInfinity, bits);
+    case kSubgroupFMax: return float_to_bits(-kInfinity, bits);
+    case kSubgroupUMin:
+    case kSubgroupIAnd:
+    case kSubgroupBAnd: return bit_mask(bits);
+    default: return 0;
+  }
+}
+
+// An operation on a ballot, of which only the first word has lanes in it.
+Scalar read_ballot(const ssa::Intrinsic& intrinsic, std::span<const Vector> values, uint32_t lane) {
+  const Scalar& ballot = values[1].components[0];
+  if (!ballot.is_exact()) return ballot;
+  const auto lanes = static_cast<uint32_t>(ballot.bits);
+  switch (intrinsic.op()) {
+    case kInverseBallot: return Scalar::exact(lanes >> lane & 1);
+    case kBallotBitExtract:
+      return given(values[2], Scalar::exact(lanes >> values[2].components[0].bits % Inputs::kSubgroupSize & 1));
+    case kBallotFindLsb: return lanes == 0 ? Scalar::undefined() : Scalar::exact(std::countr_zero(lanes));
+    case kBallotFindMsb: return lanes == 0 ? Scalar::undefined() : Scalar::exact(std::bit_width(lanes) - 1);
+    default: break;
+  }
+  switch (static_cast<spv::GroupOperation>(intrinsic.literal())) {
+    case spv::GroupOperation::InclusiveScan: return Scalar::exact(std::popcount(lanes & bit_mask(lane + 1)));
+    case spv::GroupOperation::ExclusiveScan: return Scalar::exact(std::popcount(lanes & bit_mask(lane)));
+    default: return Scalar::exact(std::popcount(lanes));
+  }
+}
+
+void cast_ballot(const Scalar& vote, uint32_t lane, Vector& result) {
+  result.components.fill(Scalar::exact(0));
+  result.components[0] = vote.is_exact() ? Scalar::exact(vote.bits << lane) : vote;
+}
+
+void reduce(const ssa::Intrinsic& intrinsic, const Vector& value, Vector& result) {
+  if (static_cast<spv::GroupOperation>(intrinsic.literal()) == spv::GroupOperation::ExclusiveScan) {
+    result.components.fill(Scalar::exact(identity_of(intrinsic.op(), result.type.bits)));
+  } else {
+    result.components = value.components;
+  }
+}
+
+}  // namespace
+
+void run_intrinsic(Invocation& invocation, const ssa::Intrinsic& intrinsic, const Operands& operands, Vector& result) {
+  const std::span<const Vector> values = operands.values;
+  const Inputs& inputs = invocation.inputs();
+  const uint64_t key = inputs.draw(hash_text(intrinsic.info().name));
+  Scalar& scalar = result.components[0];
+  switch (intrinsic.op()) {
+    case kDdx:
+    case kDdy:
+    case kFwidth:
+    case kDdxFine:
+    case kDdyFine:
+    case kFwidthFine:
+    case kDdxCoarse:
+    case kDdyCoarse:
+    case kFwidthCoarse: vary(key, values[0], {}, result); break;
+
+    case kInterpolateAtCentroid:
+    case kInterpolateAtSample:
+    case kInterpolateAtOffset: {
+      Vector input;
+      invocation.load(operands.pointers[0], input);
+      vary(key, input, values, result);
+      break;
+    }
+
+    case kArrayLength:
+      scalar = Scalar::exact(invocation.length(operands.pointers[0].child(intrinsic.literal())));
+      break;
+    case kTexelsResident: scalar = given(values[0], boolean(values[0].components[0].bits != 0)); break;
+
+    case kControlBarrier: invocation.barrier(); break;
+    case kMemoryBarrier:
+    case kBeginInterlock:
+    case kEndInterlock: break;
+
+    case kEmitVertex: invocation.emit_vertex(0); break;
+    case kEndPrimitive: invocation.end_primitive(0); break;
+    case kEmitStreamVertex: invocation.emit_vertex(values[0].components[0].bits); break;
+    case kEndStreamPrimitive: invocation.end_primitive(values[0].components[0].bits); break;
+
+    case kDemote: invocation.discard(); break;
+    case kIsHelperInvocation: scalar = boolean(invocation.is_discarded()); break;
+
+    // The first operand of a subgroup operation is its scope.
+    case kElect: scalar = boolean(true); break;
+    case kVoteAllEqual: scalar = given(values[1], boolean(true)); break;
+    case kBallot: cast_ballot(values[1].components[0], inputs.lane(), result); break;
+
+    case kInverseBallot:
+    case kBallotBitExtract:
+    case kBallotBitCount:
+    case kBallotFindLsb:
+    case kBallotFindMsb: scalar = read_ballot(intrinsic, values, inputs.lane()); break;
+
+    case kVoteAll:
+    case kVoteAny:
+    case kBroadcastFirst: result.components = values[1].components; break;
+
+    case kBroadcast:
+    case kShuffle:
+    case kShuffleXor:
+    case kShuffleUp:
+    case kShuffleDown:
+    case kQuadBroadcast:
+    case kQuadSwap:
+      std::ranges::transform(values[1].components, result.components.begin(),
+                             [&](const Scalar& own) { return given(values[2], own); });
+      break;
+
+    case kSubgroupIAdd:
+    case kSubgroupFAdd:
+    case kSubgroupIMul:
+    case kSubgroupFMul:
+    case kSubgroupSMin:
+    case kSubgroupUMin:
+    case kSubgroupFMin:
+    case kSubgroupSMax:
+    case kSubgroupUMax:
+    case kSubgroupFMax:
+    case kSubgroupIAnd:
+    case kSubgroupIOr:
+    case kSubgroupIXor:
+    case kSubgroupBAnd:
+    case kSubgroupBOr:
+    case kSubgroupBXor: reduce(intrinsic, values[1], result); break;
+  }
+}
+
+}  // namespace shakedown::interpreter

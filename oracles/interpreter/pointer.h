@@ -1,0 +1,40 @@
+// Layout: from a variable, through members and elements, to a place.
+
+#pragma once
+
+#include <cstdint>
+
+#include "core/ssa/variable.h"
+#include "oracles/interpreter/place.h"
+
+namespace shakedown::interpreter {
+
+struct Pointer {
+  static Pointer to(const ssa::Variable& variable);
+  static Pointer to(uint64_t address, const Type& pointee);
+
+  // The member, element, column or component. The caller sees to it that `index` is in range.
+  Pointer child(uint32_t index) const;
+
+  // Bytes from one element, column or component to the next.
+  uint64_t stride() const;
+
+  // Of a scalar or a vector.
+  Place component(unsigned index) const { return place.at(place.offset + index * stride()); }
+
+  const Type* type = nullptr;
+  const ssa::Variable* variable = nullptr;  // The root, unless that is an address.
+  Place place;
+  uint32_t row_stride = 0;         // Set in a row-major matrix, whose columns are not contiguous.
+  uint32_t activation = 0;         // For a local: which call of its function it belongs to.
+  bool among_descriptors = false;  // An index here picks a buffer or an image, and not a part of one.
+};
+
+// A boolean takes one byte.
+constexpr unsigned byte_size(ValueType type) { return (type.bits + 7) / 8; }
+
+// Stands in for the binding or location of a variable that has none. Names do not always survive, and neither does
+// order, so it comes from the outline of the type alone.
+uint64_t anonymous_resource(const Type& type);
+
+}  // namespace shakedown::interpreter

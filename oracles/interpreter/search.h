@@ -1,0 +1,26 @@
+// The search for inputs on which a shader has a defined run that is worth comparing.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "oracles/behaviour_options.h"
+#include "oracles/interpreter/interpreter.h"
+
+namespace shakedown::interpreter {
+
+struct Trial {
+  Inputs inputs;
+  Run run;
+};
+
+struct Trials {
+  std::vector<Trial> defined;  // At most `wanted_runs`, with the most telling first.
+  std::string why_none;
+};
+
+// The trials refer to `options.buffer`.
+Trials find_defined_runs(Interpreter& interpreter, const ssa::Shader& shader, const BehaviourOptions& options);
+
+}  // namespace shakedown::interpreter

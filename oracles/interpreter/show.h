@@ -1,0 +1,21 @@
+// What a shader writes, as text: the work of `shakedown run`.
+
+#pragma once
+
+#include <string>
+
+#include "core/ssa/shader.h"
+#include "oracles/behaviour_options.h"
+
+namespace shakedown::interpreter {
+
+struct Shown {
+  bool defined;
+  std::string text;  // With no last newline.
+};
+
+// A line for each place that a defined run writes, or else why no run is defined. With `options.buffer` it is one line:
+// that buffer's final words in hexadecimal, with `?` for each whose bits are not all known.
+Shown show_run(const ssa::Shader& shader, const BehaviourOptions& options);
+
+}  // namespace shakedown::interpreter
