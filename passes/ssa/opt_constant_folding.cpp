@@ -1,0 +1,97 @@
+// Evaluates what the constants decide: arithmetic, loads from constant tables, and indices into vectors.
+//
+//   iadd(2, 3)             =>   5
+//   load table[1]          =>   the second element of its initialiser
+//   vector_extract(v, 2)   =>   v.z
+//
+// Whatever is undefined behaviour, such as a division by zero, is left as it is: it may never be reached.
+
+#include <algorithm>
+#include <array>
+
+#include "core/ssa/builder.h"
+#include "core/ssa/float_controls.h"
+#include "core/ssa/fold.h"
+#include "passes/ssa/passes.h"
+
+namespace shakedown::ssa {
+namespace {
+
+std::optional<ConstantValue> evaluate(const Alu& alu) {
+  std::array<ConstantValue, kMaxOperands> operands;
+  size_t count = 0;
+  for (const Use& use : alu.operands()) {
+    const std::optional<ConstantValue> operand = constant_of(use.source());
+    if (!operand) return std::nullopt;
+    operands[count++] = *operand;
+  }
+  return fold(alu.op(), alu.type(), std::span(operands).first(count));
+}
+
+// How many scalars of an initialiser come before one child.
+uint64_t scalars_before(const Type& type, uint32_t child) {
+  if (!type.is_struct()) return child * type.element->scalar_count;
+  uint64_t count = 0;
+  for (const Member& member : type.members.span().first(child)) count += member.type->scalar_count;
+  return count;
+}
+
+std::optional<ConstantValue> evaluate(const Load& load) {
+  const Variable* table = load.deref().variable();
+  if (table == nullptr || !table->is_constant) return std::nullopt;
+
+  const Type* type = table->type;
+  uint64_t first = 0;
+  for (const Step& step : load.deref().steps()) {
+    const int64_t index = step.constant_index().value_or(-1);
+    if (index < 0 || index >= type->length) return std::nullopt;
+    first += scalars_before(*type, static_cast<uint32_t>(index));
+    type = &type->child(static_cast<uint32_t>(index));
+  }
+
+  ConstantValue value{load.type()};
+  std::ranges::copy(table->initializer.span().subspan(first, value.type.components), value.bits.begin());
+  return value;
+}
+
+// A vector_extract or a vector_insert whose index is a constant, as plain moves.
+Value* resolve_vector_index(Builder& b, Alu& alu) {
+  if (alu.op() != Op::kVectorExtract && alu.op() != Op::kVectorInsert) return nullptr;
+  const Source vector = alu.source(0);
+  const std::optional<ConstantValue> index = constant_of(alu.operands().back().source());
+  if (!index || index->bits[0] >= vector.swizzle.count) return nullptr;
+
+  const auto lane = static_cast<unsigned>(index->bits[0]);
+  b.before(alu);
+  if (alu.op() == Op::kVectorExtract) return &b.value_of(vector.component(lane));
+  return &b.insert(b.value_of(vector), alu.source(1), lane);
+}
+
+Value* simplify(Builder& b, Instruction& instruction, bool fold_floats) {
+  std::optional<ConstantValue> value;
+  if (const Load* load = instruction.as<Load>()) value = evaluate(*load);
+  if (Alu* alu = instruction.as<Alu>()) {
+    if (fold_floats || !computes_with_floats(alu->info())) value = evaluate(*alu);
+    if (!value) return resolve_vector_index(b, *alu);
+  }
+  return value ? &b.before(instruction).constant(*value) : nullptr;
+}
+
+}  // namespace
+
+bool opt_constant_folding(Shader& shader) {
+  const bool fold_floats = !has_float_controls(shader);
+  return for_each_function(shader, [&](Function& function) {
+    Builder b(function);
+    bool changed = false;
+    for (Instruction* instruction : collect(function.blocks())) {
+      if (Value* simpler = simplify(b, *instruction, fold_floats)) {
+        instruction->replace_with(*simpler);
+        changed = true;
+      }
+    }
+    return changed;
+  });
+}
+
+}  // namespace shakedown::ssa
