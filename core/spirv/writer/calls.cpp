@@ -1,0 +1,72 @@
+// Calls and parameters. The IR passes any place by reference, but SPIR-V passes only whole variables, and only of some
+// storage classes. Copying in and out would be wrong where arguments alias. So the callee is written once for each
+// shape of arguments that it is given, and rebuilds each place from the root and the dynamic indices:
+//
+//   f(a[i].x)   f(buffer.y)   f(p) { ... p ... }
+//     =>   f1(a, i)   f2()   f1(a, i) { ... a[i].x ... }   f2() { ... buffer.y ... }
+
+#include "core/spirv/writer/function_writer.h"
+
+namespace shakedown::spirv::writing {
+namespace {
+
+using spv::Op;
+using ssa::Storage;
+
+// Otherwise the callee names the global itself.
+bool passes_root(const Place& place) {
+  if (!place.is_global) return true;
+  const bool may_be_passed =
+      place.storage == Storage::kPrivate || place.storage == Storage::kShared || place.storage == Storage::kHandle;
+  return may_be_passed && place.steps.empty();
+}
+
+}  // namespace
+
+void FunctionWriter::write_call(const ssa::Call& call) {
+  std::vector<Id> passed;
+  std::vector<Place> shapes;
+  shapes.reserve(call.derefs().size());
+  for (const ssa::Deref& argument : call.derefs()) {
+    Place& shape = shapes.emplace_back(place_of(argument));
+    if (passes_root(shape)) {
+      passed.push_back(std::exchange(shape.root, 0));
+      shape.is_global = false;
+    }
+    for (Place::Step& step : shape.steps) {
+      if (step.is_dynamic()) passed.push_back(std::exchange(step.index, 0));
+    }
+  }
+  const Id callee = module_.instance(call.callee(), std::move(shapes));
+  emit(Op::OpFunctionCall, declarations_.void_type(), callee, std::span<const Id>(passed));
+}
+
+void FunctionWriter::begin_function() {
+  std::vector<Id> types;
+  std::vector<Id> ids;
+  const auto receive = [&](Id type) {
+    types.push_back(type);
+    return ids.emplace_back(declarations_.new_id());
+  };
+
+  auto shape = instance_.arguments.begin();
+  for (const ssa::Variable& parameter : function_.parameters()) {
+    Place& place = variables_[&parameter] = *shape++;
+    if (place.is_physical()) {
+      place.root = receive(declarations_.type(ValueType::integer(64)));
+    } else if (!place.is_global) {
+      place.root = receive(declarations_.pointer_type(place.storage, *place.root_type));
+      if (place.steps.empty()) declarations_.describe(place.root, parameter);
+    }
+    for (Place::Step& step : place.steps) {
+      if (step.is_dynamic()) step.index = receive(declarations_.type(step.index_type));
+    }
+  }
+
+  const Id type = declarations_.function_type(types);
+  declarations_.name(instance_.id, function_.name());
+  code_.add(Op::OpFunction, declarations_.void_type(), instance_.id, spv::FunctionControlMask::MaskNone, type);
+  for (size_t index = 0; index < ids.size(); ++index) code_.add(Op::OpFunctionParameter, types[index], ids[index]);
+}
+
+}  // namespace shakedown::spirv::writing
