@@ -35,7 +35,7 @@ Scalar sample(uint64_t key, const ImageAccess& access, std::span<const Vector> v
 // From 8 to 64 on each axis, and halved at each level.
 Scalar size(uint64_t key, std::span<const Vector> values) {
   const Scalar level = values.empty() ? Scalar::exact(0) : values[0].components[0];
-  if (!level.is_exact()) return level;
+  if (!level.is_exact()) return without_bits(level);
   return Scalar::exact(std::max<uint64_t>((8 + key % 57) >> level.bits % 8, 1));
 }
 
@@ -86,7 +86,7 @@ const Scalar* inexact_component(std::span<const Vector> values) {
 
 void read_texel(Invocation& invocation, const ImageAccess& access, const Operands& operands, Vector& result) {
   if (const Scalar* inexact = inexact_component(operands.values)) {
-    result.components.fill(inexact->is_undefined() ? Scalar::undefined() : Scalar::unknown());
+    result.components.fill(without_bits(*inexact));
   } else {
     invocation.load(texel_pointer(invocation, access, operands, result.type), result);
   }

@@ -12,6 +12,7 @@
 
 #include "core/ssa/print.h"
 #include "oracles/interpreter/operations.h"
+#include "oracles/interpreter/short_floats.h"
 
 namespace shakedown::interpreter {
 
@@ -216,9 +217,14 @@ class Interpreter::Machine {
     }
   }
 
+  bool may_move(const ssa::Alu& alu, std::span<const Vector> operands) const {
+    return invocation_.bounds() == Bounds::kRearranged && !alu.is_precise() &&
+           !is_exact_in_any_order(alu.op(), operands);
+  }
+
   void run_alu(const ssa::Alu& alu) {
     const std::span<const Vector> operands = operand_values(alu);
-    const Bounds bounds = alu.is_precise() ? Bounds::kAsWritten : invocation_.bounds();
+    const Bounds bounds = may_move(alu, operands) ? Bounds::kRearranged : Bounds::kAsWritten;
     const Outcome outcome = evaluate(alu.op(), operands, bounds, result_of(alu));
     if (outcome == Outcome::kDefined) return;
     std::string cause =

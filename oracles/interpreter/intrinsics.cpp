@@ -20,7 +20,8 @@ Scalar boolean(bool value) { return Scalar::exact(value ? 1 : 0); }
 Scalar given(const Vector& operand, Scalar result) {
   for (const Scalar& scalar : std::span(operand.components).first(operand.type.components)) {
     if (scalar.is_undefined()) return scalar;
-    if (!is_known(scalar) && !result.is_undefined()) result = scalar;
+    const bool will_do = operand.type.is_float() ? is_known(scalar) : scalar.is_exact();
+    if (!will_do && !result.is_undefined()) result = Scalar::unknown();
   }
   return result;
 }
@@ -55,7 +56,7 @@ uint64_t identity_of(ssa::IntrinsicOp op, unsigned bits) {
 // An operation on a ballot, of which only the first word has lanes in it.
 Scalar read_ballot(const ssa::Intrinsic& intrinsic, std::span<const Vector> values, uint32_t lane) {
   const Scalar& ballot = values[1].components[0];
-  if (!ballot.is_exact()) return ballot;
+  if (!ballot.is_exact()) return without_bits(ballot);
   const auto lanes = static_cast<uint32_t>(ballot.bits);
   switch (intrinsic.op()) {
     case kInverseBallot: return Scalar::exact(lanes >> lane & 1);
@@ -74,7 +75,7 @@ Scalar read_ballot(const ssa::Intrinsic& intrinsic, std::span<const Vector> valu
 
 void cast_ballot(const Scalar& vote, uint32_t lane, Vector& result) {
   result.components.fill(Scalar::exact(0));
-  result.components[0] = vote.is_exact() ? Scalar::exact(vote.bits << lane) : vote;
+  result.components[0] = vote.is_exact() ? Scalar::exact(vote.bits << lane) : without_bits(vote);
 }
 
 void reduce(const ssa::Intrinsic& intrinsic, const Vector& value, Vector& result) {

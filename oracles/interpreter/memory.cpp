@@ -17,10 +17,8 @@ Scalar initial_value(const Inputs& inputs, const Place& place, ValueType type) {
   return inputs.at(place, type);
 }
 
-// The bits of an interval are unknown.
-Scalar bits_of(const Scalar& value, unsigned first_byte, ValueType type) {
-  if (value.is_exact()) return Scalar::exact(value.bits >> first_byte * 8 & bit_mask(type.bits));
-  return value.is_undefined() ? value : Scalar::unknown();
+Scalar byte_of(const Scalar& value, uint64_t index) {
+  return value.is_exact() ? Scalar::exact(value.bits >> index * 8 & 0xff) : without_bits(value);
 }
 
 }  // namespace
@@ -33,7 +31,7 @@ const Write* Memory::find(const Place& place) const {
 Scalar Memory::load(const Inputs& inputs, const Place& place, ValueType type) const {
   const unsigned size = byte_size(type);
   if (const Write* write = find(place); write != nullptr && byte_size(write->type) == size) {
-    return write->type == type ? write->value : bits_of(write->value, 0, type);
+    return write->value;
   }
   return is_regular(place, size) ? initial_value(inputs, place, type) : load_bytes(inputs, place, type);
 }
@@ -74,9 +72,8 @@ Scalar Memory::load_bytes(const Inputs& inputs, const Place& place, ValueType ty
   for (unsigned index = 0; index < byte_size(type); ++index) {
     const uint64_t offset = place.offset + index;
     const Write* write = covering(place.at(offset));
-    const Scalar byte = write != nullptr
-                            ? bits_of(write->value, static_cast<unsigned>(offset - write->place.offset), kByte)
-                            : bits_of(initial, index, kByte);
+    const Scalar byte =
+        write != nullptr ? byte_of(write->value, offset - write->place.offset) : byte_of(initial, index);
     if (byte.is_undefined()) return byte;
     is_exact &= byte.is_exact();
     bits |= byte.bits << index * 8;
@@ -95,7 +92,7 @@ void Memory::make_room(const Place& place, unsigned size) {
     for (unsigned byte = 0; byte < byte_size(old.type); ++byte) {
       const Place kept = place.at(old.place.offset + byte);
       if (kept.offset - place.offset < size) continue;
-      table_[kept] = {kept, kByte, bits_of(old.value, byte, kByte)};
+      table_[kept] = {kept, kByte, byte_of(old.value, byte)};
     }
   }
 }

@@ -53,6 +53,9 @@ class Memory {
 // Whether there is something to compare.
 inline bool is_known(const Scalar& scalar) { return scalar.is_exact() || scalar.state == Scalar::State::kInterval; }
 
+// For an operation that needs the very bits, and is given a scalar that is not exact.
+inline Scalar without_bits(const Scalar& scalar) { return scalar.is_undefined() ? scalar : Scalar::unknown(); }
+
 // An emission as it is stored. Where there was none, there is 0.
 constexpr uint64_t emission_code(bool ends_primitive, uint64_t stream) {
   return 1 + stream * 2 + (ends_primitive ? 1 : 0);

@@ -20,7 +20,7 @@ bool holds_whole_number(double low, double high) { return std::ceil(low) <= high
 
 void Wave::add(uint64_t role, ValueType type, const Scalar& operand) {
   is_undefined_ |= operand.is_undefined();
-  is_unknown_ |= operand.state == Scalar::State::kUnknown;
+  is_unknown_ |= type.is_float() ? operand.state == Scalar::State::kUnknown : !operand.is_exact();
   if (!type.is_float()) {
     phase_key_ = hash_combine(hash_combine(phase_key_, role), operand.bits);
     return;
@@ -55,7 +55,7 @@ Scalar Wave::result(ValueType type) const {
   const uint64_t high = encode(most);
   if (low == high) return Scalar::exact(low);
   if (!type.is_float()) return Scalar::unknown();
-  return {Scalar::State::kInterval, 0, float_from_bits(low, type.bits), float_from_bits(high, type.bits)};
+  return Scalar::interval(float_from_bits(low, type.bits), float_from_bits(high, type.bits));
 }
 
 }  // namespace shakedown::interpreter
