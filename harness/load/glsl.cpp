@@ -22,8 +22,12 @@ namespace {
 constexpr uint32_t kLowestVersion = 0x00010300;
 constexpr uint32_t kVersionStep = 0x100;
 
-// What glslang says of a feature that needs a later SPIR-V.
-constexpr auto kVersionComplaints = std::to_array<std::string_view>({"targeted SPIR-V version", "requires SPIR-V 1."});
+// What glslang says of a feature that needs a later SPIR-V. The last is of subgroupBroadcast().
+constexpr auto kVersionComplaints = std::to_array<std::string_view>({
+    "targeted SPIR-V version",
+    "requires at least SPIR-V",
+    "'id' : argument must be compile-time constant",
+});
 
 // Errors that are no fault of the shader's.
 constexpr auto kBeyondGlslang = std::to_array<std::string_view>({
@@ -31,6 +35,25 @@ constexpr auto kBeyondGlslang = std::to_array<std::string_view>({
     "Missing functionality",
     "past the file size limit",
 });
+
+// OpenGL links several shaders into one stage, and another of them may supply these.
+constexpr auto kMissingParts = std::to_array<std::string_view>({
+    "Missing entry point",
+    "No function definition",
+    "At least one shader must specify",
+});
+
+// glslang takes many an ARB extension's name, but has its features only in the versions that made them core.
+constexpr auto kFeatureComplaints = std::to_array<std::string_view>({
+    "not supported with this profile",
+    "not supported for this version",
+    "no matching overloaded function",
+    "undeclared identifier",
+    "Reserved word",
+    "unexpected IDENTIFIER",
+    "compute shaders require",
+});
+constexpr unsigned kVersionWithArbFeatures = 450;
 
 bool is_macro(std::string_view macro) {
   const std::string_view name = macro.substr(0, macro.find_first_of("=("));
@@ -51,65 +74,104 @@ Expected<std::string> directives_for(std::string_view text, const LoadOptions& o
   return directives;
 }
 
-// For the lowest version of SPIR-V that glslang accepts.
-std::expected<Words, GlslError> compile(const GlslSource& source, Dialect dialect, const LoadOptions& options) {
-  for (uint32_t version = kLowestVersion;; version += kVersionStep) {
-    std::expected<Words, GlslError> words = run_glslang(source, dialect, version, options);
-    if (words || version == kNewestVersion || !contains_any(words.error().message, kVersionComplaints)) return words;
+std::unexpected<Rejection> reject(const GlslError& error) {
+  if (contains_any(error.message, kMissingParts)) {
+    return unsupported(error.message + " (a stage that is spread over several files)");
   }
+  return contains_any(error.message, kBeyondGlslang) ? unsupported(error.message) : invalid(error.message);
 }
 
-std::optional<GlslError> opengl_error(const GlslSource& source, const LoadOptions& options) {
-  std::expected<Words, GlslError> checked = run_glslang(source, Dialect::kOpenGl, 0, options);
-  if (!checked && checked.error().message.contains("only allowed when generating SPIR-V")) {
-    checked = run_glslang(source, Dialect::kOpenGlSpirv, 0, options);
-  }
-  return checked ? std::nullopt : std::optional(std::move(checked.error()));
-}
+class GlslLoader {
+ public:
+  GlslLoader(GlslSource source, std::string directives, const LoadOptions& options)
+      : source_(std::move(source)), directives_(std::move(directives)), options_(options) {}
 
-Expected<Words> validated(Words words, const LoadOptions& options) {
-  if (const Expected<void> verdict = options.validate ? validate(words) : Expected<void>(); !verdict) {
-    return unsupported("glslang makes no valid Vulkan module of this shader: " + verdict.error().message);
+  Expected<Words> load() {
+    // The directive moves to the front, as glslang allows not even a comment before it in GLSL ES.
+    const std::optional<GlslVersion> written = take_version(source_.text);
+    const GlslVersion version = written.value_or(GlslVersion());
+    if (written) source_.prologue = version.directive() + directives_;
+
+    std::optional<GlslError> vulkan_error;
+    if (!written || version_for_spirv(version) == version) {
+      std::expected<Words, GlslError> words = compile(Dialect::kVulkan);
+      if (words) return has_legacy_output(*words) ? load_opengl(version) : validated(std::move(*words));
+      vulkan_error = std::move(words.error());
+    }
+    const std::optional<GlslError> error = opengl_error();
+    if (!error) return load_opengl(version);
+
+    // The flavour that got further is the one that was meant.
+    const GlslError& meant = vulkan_error && vulkan_error->line >= error->line ? *vulkan_error : *error;
+    if (written && may_lack_arb_feature(version, *error)) {
+      const GlslVersion later = {kVersionWithArbFeatures, "compatibility"};
+      source_.prologue = later.directive() + directives_;
+      const std::optional<GlslError> later_error = opengl_error();
+      if (!later_error) return load_opengl(later);
+      if (contains_any(later_error->message, kMissingParts)) return reject(*later_error);
+    }
+    return reject(meant);
   }
-  return words;
-}
+
+ private:
+  // For the lowest version of SPIR-V that glslang accepts.
+  std::expected<Words, GlslError> compile(Dialect dialect) const {
+    for (uint32_t version = kLowestVersion;; version += kVersionStep) {
+      std::expected<Words, GlslError> words = run_glslang(source_, dialect, version, options_);
+      if (words || version == kNewestVersion || !contains_any(words.error().message, kVersionComplaints)) return words;
+    }
+  }
+
+  // Before version 4.20 glslang takes these for Vulkan too, and makes outputs with no location of them.
+  bool has_legacy_output(const Words& words) const {
+    return (source_.text.contains("gl_FragColor") || source_.text.contains("gl_FragData")) && !validate(words);
+  }
+
+  std::optional<GlslError> opengl_error() const {
+    std::expected<Words, GlslError> checked = run_glslang(source_, Dialect::kOpenGl, 0, options_);
+    if (!checked && checked.error().message.contains("only allowed when generating SPIR-V")) {
+      checked = run_glslang(source_, Dialect::kOpenGlSpirv, 0, options_);
+    }
+    return checked ? std::nullopt : std::optional(std::move(checked.error()));
+  }
+
+  bool may_lack_arb_feature(const GlslVersion& version, const GlslError& error) const {
+    return !version.is_es() && version.number < kVersionWithArbFeatures && enables_arb_extension(source_.text) &&
+           contains_any(error.message, kFeatureComplaints);
+  }
+
+  // The shader is legal OpenGL at that version.
+  Expected<Words> load_opengl(const GlslVersion& version) {
+    const GlslVersion raised = version_for_spirv(version);
+    if (raised.number != version.number && source_.text.contains("__VERSION__")) {
+      return unsupported(
+          fmt::format("{}: __VERSION__ in GLSL {}, which glslang makes no SPIR-V of", source_.path, version.number));
+    }
+    source_.prologue = raised.directive() + directives_ + legacy_definitions(version, source_.stage, source_.text);
+    std::expected<Words, GlslError> words = compile(Dialect::kRelaxedVulkan);
+    if (!words) return unsupported("legal in OpenGL, but glslang makes no SPIR-V of it: " + words.error().message);
+    return validated(std::move(*words));
+  }
+
+  Expected<Words> validated(Words words) const {
+    if (const Expected<void> verdict = options_.validate ? validate(words) : Expected<void>(); !verdict) {
+      return unsupported("glslang makes no valid Vulkan module of this shader: " + verdict.error().message);
+    }
+    return words;
+  }
+
+  GlslSource source_;
+  std::string directives_;
+  const LoadOptions& options_;
+};
 
 }  // namespace
 
 Expected<Words> load_glsl(std::string_view path, std::string_view text, Stage stage, const LoadOptions& options) {
-  const Expected<std::string> directives = directives_for(text, options);
+  Expected<std::string> directives = directives_for(text, options);
   if (!directives) return std::unexpected(directives.error());
-
-  // The directive moves to the front, as glslang allows not even a comment before it in GLSL ES.
   GlslSource source{.path = path, .stage = stage, .prologue = "", .text = std::string(text)};
-  const std::optional<GlslVersion> version = take_version(source.text);
-  if (version) source.prologue = version->directive() + *directives;
-  const GlslVersion written = version.value_or(GlslVersion());
-  const GlslVersion raised = version_for_spirv(written);
-
-  std::expected<Words, GlslError> words = std::unexpected(GlslError());
-  if (!version || raised == written) words = compile(source, Dialect::kVulkan, options);
-
-  // Before version 4.20 glslang takes these for Vulkan too, and makes outputs with no location of them.
-  const bool may_have_legacy_output = text.contains("gl_FragColor") || text.contains("gl_FragData");
-  if (words && !may_have_legacy_output) return validated(std::move(*words), options);
-  if (words && validate(*words)) return std::move(*words);
-
-  if (const std::optional<GlslError> error = words ? std::nullopt : opengl_error(source, options)) {
-    // The flavour that got further is the one that was meant.
-    const bool is_opengl = words.error().message.empty() || error->line > words.error().line;
-    const std::string& message = is_opengl ? error->message : words.error().message;
-    return contains_any(message, kBeyondGlslang) ? unsupported(message) : invalid(message);
-  }
-
-  if (raised.number != written.number && text.contains("__VERSION__")) {
-    return unsupported(
-        fmt::format("{}: __VERSION__ in GLSL {}, which glslang makes no SPIR-V of", path, written.number));
-  }
-  source.prologue = raised.directive() + *directives + legacy_definitions(written, stage, text);
-  words = compile(source, Dialect::kRelaxedVulkan, options);
-  if (!words) return unsupported("legal in OpenGL, but glslang makes no SPIR-V of it: " + words.error().message);
-  return validated(std::move(*words), options);
+  return GlslLoader(std::move(source), std::move(*directives), options).load();
 }
 
 }  // namespace shakedown::loading

@@ -123,6 +123,14 @@ GlslVersion version_for_spirv(const GlslVersion& version) {
   return {std::max(version.number, 140U), version.profile == "compatibility" ? "" : version.profile};
 }
 
+bool enables_arb_extension(std::string_view text) {
+  return std::ranges::any_of(split(text, "\n"), [](std::string_view line) {
+    if (!line.contains("GL_ARB_")) return false;
+    const std::vector<std::string_view> tokens = split(line, "#: \t");
+    return tokens.size() >= 3 && tokens[0] == "extension" && tokens[2] != "disable";
+  });
+}
+
 std::string legacy_definitions(const GlslVersion& version, Stage stage, std::string_view text) {
   std::string definitions = fmt::format("#define varying {}\n", stage == Stage::kFragment ? "in" : "out");
   for (const Rename& rename : kRenames) {

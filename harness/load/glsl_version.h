@@ -26,6 +26,8 @@ std::optional<GlslVersion> take_version(std::string& text);
 // The nearest version that glslang makes SPIR-V from.
 GlslVersion version_for_spirv(const GlslVersion& version);
 
+bool enables_arb_extension(std::string_view text);
+
 // Macros and declarations that stand in for the keywords and built-ins of `version` which Vulkan's GLSL lacks.
 std::string legacy_definitions(const GlslVersion& version, Stage stage, std::string_view text);
 
