@@ -1,1 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(shakedown ${sources})
+target_link_libraries(shakedown PRIVATE shakedown_harness CLI11::CLI11)
+target_compile_definitions(shakedown PRIVATE SHAKEDOWN_VERSION="${PROJECT_VERSION}")
+set_target_properties(shakedown PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# It runs once, and CLI11 is slow to optimise.
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)

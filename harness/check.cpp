@@ -31,14 +31,14 @@ std::string_view name_of(Verdict verdict) {
   return kNames[std::to_underlying(verdict)];
 }
 
+Verdict verdict_of(const Rejection& rejection) {
+  return rejection.kind == Rejection::Kind::kInvalid ? Verdict::kInvalid : Verdict::kUnsupported;
+}
+
 void CheckResult::worsen(Verdict new_verdict, std::string new_reason) {
   if (new_verdict <= verdict) return;
   verdict = new_verdict;
   reason = std::move(new_reason);
-}
-
-void CheckResult::reject(const Rejection& rejection) {
-  worsen(rejection.kind == Rejection::Kind::kInvalid ? Verdict::kInvalid : Verdict::kUnsupported, rejection.message);
 }
 
 void CheckResult::add(Finding finding, std::string_view step) {
@@ -67,6 +67,18 @@ CheckResult check_module(std::span<const uint32_t> words, const CheckOptions& op
     const std::string place = fmt::format("entry point {}: ", (*names)[index]);
     if (result.findings.size() > earlier_findings) result.findings.back().detail.insert(0, place + "\n");
     if (result.verdict != earlier_verdict && !result.reason.empty()) result.reason.insert(0, place);
+  }
+  return result;
+}
+
+CheckResult check_folder(void (*on_step)(std::string_view name)) {
+  CheckResult result;
+  for (const ssa::OpInfo& op : ssa::all_ops()) {
+    on_step(kFoldStep);
+    FolderTrial trial = try_folder(op.op);
+    for (Finding& finding : trial.findings) result.add(std::move(finding), kFoldStep);
+    result.compared += trial.compared;
+    result.compared_exactly += trial.compared_exactly;
   }
   return result;
 }

@@ -20,6 +20,7 @@ namespace shakedown {
 enum class Verdict : uint8_t { kPass, kInconclusive, kUnsupported, kInvalid, kFinding };
 
 std::string_view name_of(Verdict verdict);
+Verdict verdict_of(const Rejection& rejection);
 
 struct CheckOptions {
   std::optional<PassList> passes = {};  // In place of the standard pipeline.
@@ -47,11 +48,14 @@ struct CheckResult {
 
   // Takes this verdict, and its reason, if it outweighs the present one.
   void worsen(Verdict new_verdict, std::string new_reason);
-  void reject(const Rejection& rejection);
+  void reject(const Rejection& rejection) { worsen(verdict_of(rejection), rejection.message); }
   void add(Finding finding, std::string_view step);
 };
 
 // Checks every entry point. The first finding ends the work on an entry point, as its IR can no longer be trusted.
 CheckResult check_module(std::span<const uint32_t> words, const CheckOptions& options = {});
+
+// Tries the constant folder by itself on every operation. `on_step` is as in CheckOptions.
+CheckResult check_folder(void (*on_step)(std::string_view name));
 
 }  // namespace shakedown

@@ -19,6 +19,7 @@ inline constexpr std::string_view kLoadStep = "load";
 inline constexpr std::string_view kReadStep = "read_spirv";
 inline constexpr std::string_view kCloneStep = "clone";
 inline constexpr std::string_view kWriteStep = "write_spirv";
+inline constexpr std::string_view kFoldStep = "fold";
 inline constexpr std::string_view kFreeStep = "free_shader";
 
 // After its first finding it runs nothing more.

@@ -31,13 +31,15 @@ int write_new_file(const std::string& path, std::string_view contents) {
 
 }  // namespace
 
-std::expected<std::string, std::string> read_whole_file(const std::string& path) {
+std::expected<std::string, std::string> read_whole_file(const std::string& path, size_t limit) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return failure("read", path);
   std::string contents;
   std::array<char, 1 << 14> buffer;
   ssize_t count = 0;
-  while ((count = read(descriptor, buffer.data(), buffer.size())) > 0) contents.append(buffer.data(), count);
+  while (contents.size() <= limit && (count = read(descriptor, buffer.data(), buffer.size())) > 0) {
+    contents.append(buffer.data(), count);
+  }
   const int error = errno;
   close(descriptor);
   if (count < 0) return failure("read", path, error);

@@ -11,7 +11,8 @@ namespace shakedown {
 // Each error names the path and the cause.
 using Done = std::expected<void, std::string>;
 
-std::expected<std::string, std::string> read_whole_file(const std::string& path);
+// Stops soon after `limit` bytes, so that a caller with a limit need not hold a huge file to refuse it.
+std::expected<std::string, std::string> read_whole_file(const std::string& path, size_t limit = std::string::npos);
 
 // Writes beside `path` and then renames, so that nobody ever sees half a file.
 Done write_whole_file(const std::string& path, std::string_view contents);

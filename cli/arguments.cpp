@@ -1,0 +1,218 @@
+#include "cli/arguments.h"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <charconv>
+#include <sstream>
+#include <thread>
+
+#include "cli/commands.h"
+#include "core/support/faults.h"
+
+namespace shakedown::cli {
+namespace {
+
+constexpr unsigned kMaxJobs = 1024;
+constexpr double kMaxSeconds = 1e8;
+
+constexpr const char* kExitStatuses = R"(Exit status:
+  0  nothing found
+  1  a finding
+  2  a wrong call, or a path that cannot be read or written
+  3  no finding, but an input was invalid or unsupported)";
+
+template <class Number>
+std::optional<Number> parse_number(std::string_view text, int base) {
+  Number number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+std::vector<uint32_t> parse_words(const std::string& text) {
+  std::vector<uint32_t> words;
+  std::istringstream stream(text);
+  for (std::string word; stream >> word;) {
+    const size_t prefix = word.starts_with("0x") || word.starts_with("0X") ? 2 : 0;
+    const std::optional<uint32_t> value = parse_number<uint32_t>(word.substr(prefix), 16);
+    if (!value) {
+      throw CLI::ValidationError(
+          "--input", fmt::format("word {}, '{}', is not a hexadecimal number of 32 bits", words.size() + 1, word));
+    }
+    words.push_back(*value);
+  }
+  return words;
+}
+
+// Adds to one command the options that several share.
+class Command {
+ public:
+  Command(CLI::App& program, Arguments& arguments, ExitStatus (*function)(const Arguments&), const char* name,
+          const char* description, const char* examples)
+      : app_(*program.add_subcommand(name, description)), arguments_(arguments) {
+    app_.footer(fmt::format("Examples:{}", examples));
+    app_.callback([&arguments, function] { arguments.command = function; });
+  }
+
+  CLI::App* operator->() const { return &app_; }
+
+  // It may be given several times, with one value each time.
+  CLI::Option* repeated(const char* name, std::vector<std::string>& values, const char* type, const char* description) {
+    return app_.add_option(name, values, description)->type_name(type)->allow_extra_args(false);
+  }
+
+  void one_file() { app_.add_option("FILE", arguments_.paths, "GLSL, .spv or .spvasm")->required()->expected(1); }
+
+  void language_options() {
+    parsed("--stage", "STAGE", "The stage of GLSL whose name does not say it",
+           [&load = arguments_.load](const std::string& name) { load.stage = find_stage(name); })
+        ->check(CLI::IsMember(std::vector<std::string>(kStageNames.begin(), kStageNames.end())));
+    repeated("-I", arguments_.load.include_folders, "DIR", "Look for #include files here");
+    repeated("-D", arguments_.load.macros, "NAME[=VALUE]", "Define a macro");
+  }
+
+  void pass_options(const char* description) {
+    parsed("--passes", "a,b,c", description, [&passes = arguments_.passes](const std::string& names) {
+      std::expected<PassList, std::string> list = parse_pass_list(names);
+      if (!list) throw CLI::ValidationError("--passes", list.error());
+      passes = std::move(*list);
+    });
+    repeated("--fault", arguments_.faults, "NAME", "Plant a fault, to see it found")
+        ->delimiter(',')
+        ->check([](const std::string& name) {
+          return name == "none" || find_fault(name) != nullptr
+                     ? ""
+                     : fmt::format("there is no fault '{}'; `shakedown list faults` names them", name);
+        });
+  }
+
+  void seed(const char* description) {
+    parsed("--seed", "N", description, [&seed = arguments_.seed](const std::string& text) {
+      seed = parse_number<uint64_t>(text, 10);
+      if (!seed) throw CLI::ValidationError("--seed", fmt::format("'{}' is not a whole number of 64 bits", text));
+    });
+  }
+
+  void input_options() {
+    seed("Draws the shader's inputs (default 0)");
+    parsed("--input", "\"HEX HEX ...\"", "The 32-bit words of the buffer at set 0, binding 0",
+           [&input = arguments_.input](const std::string& text) { input = parse_words(text); });
+  }
+
+  void jobs() {
+    app_.add_option("-j,--jobs", arguments_.jobs, "Processes to run at once (default: one for each core)")
+        ->type_name("N")
+        ->check(CLI::Range(1U, kMaxJobs).description(""));
+  }
+
+  void seconds(const char* name, double& value, const char* description) {
+    app_.add_option(name, value, description)
+        ->type_name("SECONDS")
+        ->check(CLI::Range(1e-3, kMaxSeconds).description(""));
+  }
+
+ private:
+  CLI::Option* parsed(const char* name, const char* type, const char* description,
+                      const std::function<void(const std::string&)>& parse) {
+    return app_.add_option_function<std::string>(name, parse, description)->type_name(type);
+  }
+
+  CLI::App& app_;
+  Arguments& arguments_;
+};
+
+void add_check(CLI::App& program, Arguments& arguments) {
+  Command command(program, arguments, check, "check", "Run shaders through the passes, with every oracle on", R"(
+  shakedown check shaders/
+  shakedown check loop.comp --passes lower_vars_to_ssa,opt_loop_unroll
+  shakedown check loop.comp --fault phi-source-on-shader --out out
+  shakedown check --folding)");
+  command->add_option("PATH", arguments.paths, "Shaders, or folders of them");
+  command->add_flag("--folding", arguments.folding, "Also try the constant folder on every operation and size");
+  command.pass_options("In place of the standard pipeline; or `none`");
+  command.input_options();
+  command.language_options();
+  command.jobs();
+  command.seconds("--timeout", arguments.timeout, "After which one pass has hung (default 60)");
+  command->add_option("--out", arguments.out, "Save each finding under this folder")->type_name("DIR");
+  command->add_flag("--json", arguments.json, "Print one object a line for each input");
+}
+
+void add_run(CLI::App& program, Arguments& arguments) {
+  Command command(program, arguments, run, "run", "Interpret a shader and print what it writes", R"(
+  shakedown run light.frag --seed 7
+  shakedown run sum.comp --input "00000064 00000000")");
+  command.one_file();
+  command.pass_options("Run these first (default: none)");
+  command.input_options();
+  command.language_options();
+}
+
+void add_compile(CLI::App& program, Arguments& arguments) {
+  Command command(program, arguments, compile, "compile", "Print the IR, or write SPIR-V, after the passes", R"(
+  shakedown compile loop.comp --emit ssa --passes lower_vars_to_ssa
+  shakedown compile light.frag --emit spirv -o light.spv)");
+  command.one_file();
+  command->add_option("--emit", arguments.emit, "What to write (default ssa)")->check(CLI::IsMember({"ssa", "spirv"}));
+  command->add_option("-o", arguments.out, "In place of standard output")->type_name("FILE");
+  command.pass_options("In place of the standard pipeline; or `none`");
+  command.language_options();
+}
+
+void add_fuzz(CLI::App& program, Arguments& arguments) {
+  Command command(program, arguments, fuzz, "fuzz", "Check generated and mutated shaders for a time", R"(
+  shakedown fuzz --time 600 --out out
+  shakedown fuzz --corpus my-shaders/ --target spirv
+  shakedown fuzz --fault fold-smod-as-srem --stop-at-first)");
+  command.seconds("--time", arguments.time, "How long to go on (default 60)");
+  command->add_option("--out", arguments.out, "The campaign's folder, new or resumed (default out)")->type_name("DIR");
+  command.repeated("--target", arguments.targets, "NAME", "Only this target (default: all)")->delimiter(',');
+  command.repeated("--corpus", arguments.corpus_folders, "DIR", "Shaders to start from; they are only read");
+  command->add_flag("--stop-at-first", arguments.stop_at_first, "End at the first finding");
+  command.pass_options("In place of the standard pipeline and of random orders");
+  command.seed("Seeds the fuzzers (default: drawn afresh)");
+  command.jobs();
+  command->add_flag("--json", arguments.json, "Print the summary as one object");
+}
+
+void add_list(CLI::App& program, Arguments& arguments) {
+  const Command command(program, arguments, list, "list", "Name the passes, targets, faults or oracles", R"(
+  shakedown list passes)");
+  command->add_option("WHAT", arguments.topic)
+      ->required()
+      ->check(CLI::IsMember({"passes", "targets", "faults", "oracles"}));
+}
+
+}  // namespace
+
+std::expected<Arguments, ExitStatus> parse_arguments(int argc, const char* const* argv) {
+  Arguments arguments;
+  arguments.jobs = std::max(1U, std::thread::hardware_concurrency());
+  CLI::App program("Tests and fuzzes shader-compiler passes, and names the one at fault.", "shakedown");
+  program.set_version_flag("--version", "shakedown " SHAKEDOWN_VERSION);
+  program.require_subcommand(0, 1);
+  for (const auto add : {add_check, add_run, add_compile, add_fuzz, add_list}) add(program, arguments);
+  program.footer(fmt::format(R"(Examples:
+  shakedown check shaders/
+  shakedown fuzz --time 600 --out out
+  shakedown check --help
+
+{})",
+                             kExitStatuses));
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return std::unexpected(program.exit(error) == 0 ? ExitStatus::kClean : ExitStatus::kWrongCall);
+  }
+  if (arguments.command == nullptr) {
+    fmt::print(stderr, "{}", program.help());
+    return std::unexpected(ExitStatus::kWrongCall);
+  }
+  std::erase(arguments.faults, "none");
+  return arguments;
+}
+
+}  // namespace shakedown::cli

@@ -1,0 +1,52 @@
+// The command line, parsed.
+
+#pragma once
+
+#include <cstdint>
+#include <expected>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/load/load.h"
+#include "harness/pipeline.h"
+
+namespace shakedown::cli {
+
+enum class ExitStatus : uint8_t {
+  kClean = 0,
+  kFinding = 1,
+  kWrongCall = 2,  // Or a path that cannot be read or written.
+  kRejected = 3,   // No finding, but an input was invalid or unsupported.
+};
+
+struct Arguments {
+  ExitStatus (*command)(const Arguments&) = nullptr;
+
+  std::vector<std::string> paths;
+  LoadOptions load;
+  std::optional<PassList> passes;
+  std::vector<std::string> faults;
+  std::optional<uint64_t> seed;
+  std::optional<std::vector<uint32_t>> input;
+  unsigned jobs = 1;
+  std::string out;
+  bool json = false;
+
+  bool folding = false;  // check
+  double timeout = 60;
+
+  std::string emit;  // compile
+
+  double time = 60;  // fuzz
+  std::vector<std::string> targets;
+  std::vector<std::string> corpus_folders;
+  bool stop_at_first = false;
+
+  std::string topic;  // list
+};
+
+// After --help, --version or a wrong call, it has printed what there is to say, and gives the status to end with.
+std::expected<Arguments, ExitStatus> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace shakedown::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cli/arguments.h"
+
+namespace shakedown::cli {
+
+ExitStatus check(const Arguments& arguments);
+ExitStatus run(const Arguments& arguments);
+ExitStatus compile(const Arguments& arguments);
+ExitStatus fuzz(const Arguments& arguments);
+ExitStatus list(const Arguments& arguments);
+
+}  // namespace shakedown::cli

@@ -1,0 +1,34 @@
+#include <cerrno>
+#include <cstdio>
+#include <exception>
+#include <list>
+#include <system_error>
+#include <utility>
+
+#include "cli/arguments.h"
+#include "cli/terminal.h"
+#include "core/support/faults.h"
+
+namespace shakedown::cli {
+namespace {
+
+ExitStatus run_command(int argc, const char* const* argv) {
+  const std::expected<Arguments, ExitStatus> arguments = parse_arguments(argc, argv);
+  if (!arguments) return arguments.error();
+  std::list<PlantedFault> faults;
+  for (const std::string& name : arguments->faults) faults.emplace_back(find_fault(name)->fault);
+  const ExitStatus status = arguments->command(*arguments);
+  if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  return status;
+}
+
+}  // namespace
+}  // namespace shakedown::cli
+
+int main(int argc, char** argv) {
+  try {
+    return std::to_underlying(shakedown::cli::run_command(argc, argv));
+  } catch (const std::exception& error) {
+    return std::to_underlying(shakedown::cli::wrong_call(error.what()));
+  }
+}

@@ -1,0 +1,43 @@
+#include "cli/terminal.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace shakedown::cli {
+
+ExitStatus wrong_call(std::string_view message) {
+  fmt::print(stderr, "shakedown: {}\n", message);
+  return ExitStatus::kWrongCall;
+}
+
+std::string verdict_line(std::string_view file, Verdict verdict, std::string_view reason) {
+  return fmt::format("{}: {}{}{}\n", file, name_of(verdict), reason.empty() ? "" : ": ", reason);
+}
+
+std::string count_of(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string percent(uint64_t part, uint64_t whole) {
+  return fmt::format("{:.1f}%", whole == 0 ? 0.0 : 100.0 * static_cast<double>(part) / static_cast<double>(whole));
+}
+
+std::string compared_values(uint64_t compared, uint64_t exactly) {
+  if (compared == 0) return "no value compared";
+  return fmt::format("{} compared, {} of them exactly", count_of(compared, "value"), percent(exactly, compared));
+}
+
+ProgressLine::ProgressLine() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+void ProgressLine::show(std::string_view text) const {
+  if (!is_terminal_) return;
+  std::fflush(stdout);
+  // Wrapping is off while it is written, as a line that wrapped could not be erased.
+  fmt::print(stderr, "\r\x1b[K\x1b[?7l{}\x1b[?7h", text);
+}
+
+void ProgressLine::clear() const { show(""); }
+
+}  // namespace shakedown::cli

@@ -1,0 +1,43 @@
+// What the commands print besides their results.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "cli/arguments.h"
+#include "core/support/rejection.h"
+#include "harness/check.h"
+
+namespace shakedown::cli {
+
+ExitStatus wrong_call(std::string_view message);
+
+// As in "a.frag: inconclusive: no input ...".
+std::string verdict_line(std::string_view file, Verdict verdict, std::string_view reason);
+
+// "1 file", "2 files".
+std::string count_of(uint64_t count, std::string_view noun);
+
+// As in "12 values compared, 75.0% of them exactly".
+std::string compared_values(uint64_t compared, uint64_t exactly);
+
+std::string percent(uint64_t part, uint64_t whole);
+
+// One line on standard error that is written over, if that is a terminal; otherwise nothing.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ~ProgressLine() { clear(); }
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+
+  void show(std::string_view text) const;
+  void clear() const;
+
+ private:
+  bool is_terminal_;
+};
+
+}  // namespace shakedown::cli

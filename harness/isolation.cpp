@@ -1,0 +1,190 @@
+#include "harness/isolation.h"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sanitizer/allocator_interface.h>
+#include <sanitizer/lsan_interface.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <list>
+#include <map>
+#include <system_error>
+#include <vector>
+
+#include "harness/crash.h"
+#include "harness/pass_runner.h"
+#include "harness/result_json.h"
+#include "harness/whole_file.h"
+
+namespace shakedown {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int kPollMilliseconds = 100;
+
+// Memory that a child shares with its parent, which can read it after a crash.
+struct Progress {
+  std::atomic<Clock::time_point> step_start;
+  std::array<char, 64> step;
+};
+
+Progress* own_progress = nullptr;  // Set in a child.
+
+template <class Result>
+Result checked_call(Result result, const char* what) {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), what);
+  return result;
+}
+
+// The leak checker takes a tenth of a second, so like libFuzzer we ask it only when the heap has grown.
+class LeakWatch {
+ public:
+#if __has_feature(address_sanitizer)
+  bool has_leaked() const {
+    return __sanitizer_get_current_allocated_bytes() > bytes_ && __lsan_do_recoverable_leak_check() != 0;
+  }
+
+ private:
+  size_t bytes_ = __sanitizer_get_current_allocated_bytes();
+#else
+  static bool has_leaked() { return false; }
+#endif
+};
+
+// Takes indices from the socket, and answers each with a line.
+[[noreturn]] void serve(int socket, FunctionRef<CheckResult(size_t)> check) noexcept {
+  std::string answer;
+  answer.reserve(size_t{1} << 16);
+  for (size_t index = 0; recv(socket, &index, sizeof(index), MSG_WAITALL) == sizeof(index);) {
+    const LeakWatch watch;
+    answer.clear();
+    answer += encode(check(index)) + '\n';
+    announce_step(kFreeStep);
+    if (watch.has_leaked() || send(socket, answer.data(), answer.size(), MSG_NOSIGNAL) < 0) break;
+  }
+  _exit(1);
+}
+
+class Child {
+ public:
+  explicit Child(FunctionRef<CheckResult(size_t)> check)
+      : errors_(checked_call(memfd_create("stderr", MFD_CLOEXEC), "memfd_create")) {
+    void* shared = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    checked_call(shared == MAP_FAILED ? -1 : 0, "mmap");
+    progress_ = new (shared) Progress{};
+    std::array<int, 2> sockets{};
+    checked_call(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()), "socketpair");
+    socket_ = sockets[0];
+    std::fflush(nullptr);
+    process_ = checked_call(fork(), "fork");
+    if (process_ == 0) {
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+      close(socket_);
+      dup2(errors_, STDERR_FILENO);
+      own_progress = progress_;
+      serve(sockets[1], check);
+    }
+    close(sockets[1]);
+  }
+
+  ~Child() {
+    if (is_alive()) end();
+    close(socket_);
+    close(errors_);
+    munmap(progress_, sizeof(Progress));
+  }
+
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  bool is_alive() const { return process_ != 0; }
+  int socket() const { return socket_; }
+  size_t index() const { return index_; }
+
+  void start(size_t index) {
+    index_ = index;
+    progress_->step_start = Clock::now();
+    send(socket_, &index, sizeof(index), MSG_NOSIGNAL);  // If it has died, collect() finds that out.
+  }
+
+  // The result, once there is one.
+  std::optional<CheckResult> collect(std::chrono::milliseconds step_timeout) {
+    std::array<char, 1 << 14> buffer;
+    ssize_t count = 0;
+    while ((count = recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT)) > 0) {
+      answer_.append(buffer.data(), count);
+    }
+    const bool has_died = count == 0 || errno == ECONNRESET;
+    if (answer_.ends_with('\n')) return decode(std::exchange(answer_, {}));
+    if (!has_died && Clock::now() - progress_->step_start.load() < step_timeout) return std::nullopt;
+
+    const int status = end();
+    const std::string errors = read_whole_file(fmt::format("/proc/self/fd/{}", errors_)).value_or("");
+    const std::string_view step = progress_->step.data();
+    CheckResult result;
+    result.add(crash_finding(step, status, errors, !has_died), step);
+    return result;
+  }
+
+ private:
+  // One that is already on its way out keeps its own status.
+  int end() {
+    int status = 0;
+    kill(process_, SIGKILL);
+    waitpid(std::exchange(process_, 0), &status, 0);
+    return status;
+  }
+
+  int errors_;
+  int socket_ = -1;
+  pid_t process_ = 0;
+  Progress* progress_ = nullptr;
+  size_t index_ = 0;
+  std::string answer_;
+};
+
+void wait_for_any(const std::list<Child>& children) {
+  std::vector<pollfd> sockets;
+  for (const Child& child : children) sockets.push_back({child.socket(), POLLIN, 0});
+  poll(sockets.data(), sockets.size(), kPollMilliseconds);
+}
+
+}  // namespace
+
+void announce_step(std::string_view name) {
+  if (own_progress == nullptr) return;
+  own_progress->step[name.copy(own_progress->step.data(), own_progress->step.size() - 1)] = '\0';
+  own_progress->step_start = Clock::now();
+}
+
+void run_isolated(size_t count, const IsolationOptions& options, FunctionRef<CheckResult(size_t)> check,
+                  FunctionRef<void(size_t, const CheckResult&)> done) {
+  std::list<Child> children;
+  std::map<size_t, CheckResult> early_results;
+  size_t started = 0;
+  for (size_t reported = 0; reported < count;) {
+    while (children.size() < options.jobs && started < count) children.emplace_back(check).start(started++);
+    wait_for_any(children);
+    children.remove_if([&](Child& child) {
+      std::optional<CheckResult> result = child.collect(options.step_timeout);
+      if (!result) return false;
+      // A pass that broke a rule may have left the process in any state.
+      const bool goes_on = result->findings.empty() && started < count;
+      early_results[child.index()] = std::move(*result);
+      if (goes_on) child.start(started++);
+      return !goes_on;
+    });
+    while (const auto next = early_results.extract(reported)) done(reported++, next.mapped());
+  }
+}
+
+}  // namespace shakedown
