@@ -10,12 +10,10 @@ namespace {
 
 using enum OpInfo::Flag;
 
-// NOLINTBEGIN(readability-identifier-naming): the table's notation.
 constexpr Slot T{BaseType::kVoid};
 constexpr Slot B{BaseType::kBool, 1};
 constexpr Slot I{BaseType::kInt};
 constexpr Slot F{BaseType::kFloat};
-// NOLINTEND(readability-identifier-naming)
 constexpr Spelling kCompound;
 
 template <class... Slots>
