@@ -16,6 +16,7 @@
 #include "core/ssa/dominance.h"
 #include "core/ssa/edit.h"
 #include "core/ssa/loops.h"
+#include "core/ssa/registers.h"
 #include "passes/ssa/passes.h"
 #include "passes/ssa/straighten.h"
 
@@ -244,6 +245,7 @@ bool simplify_once(Function& function) {
                           remove_loops_that_run_once, remove_useless_constructs}) {
     if (!step(function)) continue;
     mend_phis(function);
+    repair_ssa(function);  // Without its jump, an arm can lead to an empty block that was dead, and so to its edges.
     changed = true;
   }
   return changed;

@@ -218,9 +218,8 @@ constexpr RuleText kRules[] = {
     {"(flt (fabs a) 0)",                  "false"},
     {"(flt (fneg a) (fneg b))",           "(flt b a)"},
 
-    // Floats, as real numbers. None regroups a sum or a product, which could overflow where the original does not.
+    // Floats, as real numbers. None regroups or fuses a sum or a product, which could overflow where it did not.
     {"~(fadd a 0)",                       "a"},
-    {"~(fadd (fmul a b) c)",              "(fma a b c)"},
     {"~(fsub a a)",                       "0"},
     {"~(fsub 0 a)",                       "(fneg a)"},
     {"~(fsub (fadd a b) b)",              "a"},
