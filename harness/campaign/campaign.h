@@ -62,6 +62,7 @@ struct CampaignOptions {
   std::optional<PassList> passes = {};  // In place of the standard pipeline and of random orders.
   std::optional<uint64_t> seed = {};    // Drawn afresh if there is none.
   bool stop_at_first = false;
+  double seconds_per_case = 30;     // A case that takes longer is a finding.
   std::string program_folder = {};  // Holds the targets' programs.
 
   // Hears the summary so far, about once a second and after each new finding.

@@ -1,0 +1,72 @@
+// How a campaign and one of its targets talk: environment variables at the start, and then a board in shared memory.
+// The board outlives the target, so after any kind of death it still says what the target was doing.
+
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shakedown::campaign {
+
+// A person who runs a target by hand may set the first three too.
+inline constexpr const char* kFaultsVariable = "SHAKEDOWN_FAULTS";  // Names, with commas between.
+inline constexpr const char* kPassesVariable = "SHAKEDOWN_PASSES";  // The same, or "none".
+inline constexpr const char* kOutVariable = "SHAKEDOWN_OUT";        // Save findings there and go on; do not abort.
+inline constexpr const char* kBoardVariable = "SHAKEDOWN_BOARD";    // An inherited file descriptor.
+
+inline constexpr size_t kMaxInputBytes = size_t{256} << 10;
+
+// The exit status of a target that cannot do its job, and has said why. It is not a finding.
+inline constexpr int kTargetGaveUp = 2;
+
+std::string join_names(const std::vector<std::string>& names);  // Gives "none" for none.
+std::vector<std::string> split_names(std::string_view text);
+
+template <size_t kCapacity>
+class BoardText {
+ public:
+  void set(std::string_view text) { size_ = text.copy(letters_.data(), kCapacity); }
+  std::string_view get() const { return {letters_.data(), std::min(size_, kCapacity)}; }
+
+ private:
+  size_t size_;
+  std::array<char, kCapacity> letters_;
+};
+
+// All zeros at first.
+struct Board {
+  // The target looks between cases, so it is never held or ended in the middle of writing a file.
+  enum class Order : uint8_t { kRun, kWait, kStop };
+  std::atomic<Order> order;
+
+  // Hashes of inputs that have killed the target. One in the corpus would otherwise do so at every restart.
+  std::array<uint64_t, 1024> fatal_inputs;
+  size_t deaths;
+
+  std::atomic<uint64_t> cases;  // Started. The rest are counted at a case's end.
+  std::atomic<uint64_t> conclusive;
+  std::atomic<uint64_t> rejected;
+  std::atomic<uint64_t> compared;
+  std::atomic<uint64_t> compared_exactly;
+  std::atomic<uint64_t> findings;
+
+  // The case at hand. The campaign reads these only when the target is dead.
+  BoardText<64> step;
+  BoardText<4096> passes;  // Empty for the standard pipeline.
+  uint64_t seed;
+  BoardText<kMaxInputBytes> input;
+
+  void mark_input_fatal();
+  bool is_fatal(uint64_t input_hash) const;
+};
+
+// Null, with errno set, if the file cannot be mapped.
+Board* map_board(int descriptor);
+void unmap_board(Board* board);
+
+}  // namespace shakedown::campaign

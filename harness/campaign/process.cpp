@@ -1,0 +1,100 @@
+#include "harness/campaign/process.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+
+#include "core/support/assert.h"
+
+namespace shakedown::campaign {
+namespace {
+
+constexpr off_t kKeptOutputBytes = off_t{256} << 10;
+constexpr int kCannotExecute = 127;
+
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (std::string& text : texts) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// Runs between fork and exec, so it may only make system calls.
+[[noreturn]] void become_child(pid_t parent, int output, int inherited, char** arguments, char** environment) {
+  // In a group of its own it does not hear Ctrl-C. The parent does, and stops it between cases.
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() == parent && dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0 &&
+      fcntl(inherited, F_SETFD, 0) == 0) {
+    execve(arguments[0], arguments, environment);
+  }
+  _exit(kCannotExecute);
+}
+
+}  // namespace
+
+Process::~Process() {
+  if (is_running()) kill();
+  if (output_ >= 0) close(output_);
+}
+
+Done Process::start(Command command) {
+  SHAKEDOWN_ASSERT(!is_running());
+  const std::string& program = command.arguments.front();
+  const auto failure = [&] {
+    return std::unexpected(fmt::format("cannot run {}: {}", program, std::generic_category().message(errno)));
+  };
+  if (access(program.c_str(), X_OK) != 0) return failure();
+  if (output_ >= 0) close(output_);
+  output_ = memfd_create("output", MFD_CLOEXEC);
+  if (output_ < 0) return failure();
+
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!std::string_view(*entry).starts_with("SHAKEDOWN_")) command.environment.emplace_back(*entry);
+  }
+  std::vector<char*> arguments = pointers_to(command.arguments);
+  std::vector<char*> environment = pointers_to(command.environment);
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child < 0) return failure();
+  if (child == 0) become_child(parent, output_, command.inherited_descriptor, arguments.data(), environment.data());
+  id_ = child;
+  return {};
+}
+
+std::optional<int> Process::poll() {
+  int status = 0;
+  if (!is_running() || waitpid(id_, &status, WNOHANG) == 0) return std::nullopt;
+  id_ = 0;
+  return status;
+}
+
+int Process::kill() {
+  SHAKEDOWN_ASSERT(is_running());
+  ::kill(-id_, SIGKILL);  // The group may hold a sanitizer's symbolizer too.
+  ::kill(id_, SIGKILL);   // A child that has only just been forked has no group yet.
+  int status = 0;
+  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  }
+  id_ = 0;
+  return status;
+}
+
+std::string Process::output() const {
+  const off_t size = std::max<off_t>(lseek(output_, 0, SEEK_END), 0);
+  const off_t kept = std::min(size, kKeptOutputBytes);
+  std::string text(kept, '\0');
+  text.resize(std::max<ssize_t>(pread(output_, text.data(), text.size(), size - kept), 0));
+  return text;
+}
+
+}  // namespace shakedown::campaign

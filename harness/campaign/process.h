@@ -1,0 +1,46 @@
+// A child process that is started with no shell, whose output is kept, and that cannot outlive its parent.
+
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/whole_file.h"
+
+namespace shakedown::campaign {
+
+struct Command {
+  std::vector<std::string> arguments;  // The first is the program's path.
+  std::vector<std::string>
+      environment;  // As NAME=VALUE. Of the parent's, those that start with SHAKEDOWN_ are left out.
+  int inherited_descriptor;
+};
+
+class Process {
+ public:
+  Process() = default;
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  Done start(Command command);
+  bool is_running() const { return id_ != 0; }
+
+  // The status from waitpid, if the process has just ended.
+  std::optional<int> poll();
+
+  // Ends the running process, and gives its status.
+  int kill();
+
+  // The end of what the last process wrote to its standard output and error.
+  std::string output() const;
+
+ private:
+  pid_t id_ = 0;
+  int output_ = -1;
+};
+
+}  // namespace shakedown::campaign

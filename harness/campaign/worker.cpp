@@ -1,0 +1,114 @@
+#include "harness/campaign/worker.h"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "core/support/hash.h"
+#include "harness/campaign/corpus.h"
+#include "harness/crash.h"
+
+namespace shakedown::campaign {
+
+Worker::Worker(const CampaignOptions& options, std::string target, std::vector<std::string> corpus_folders,
+               uint64_t seed)
+    : options_(options), target_(std::move(target)), corpus_folders_(std::move(corpus_folders)), seed_(seed) {}
+
+Worker::~Worker() {
+  if (board_ != nullptr) unmap_board(board_);
+  if (board_descriptor_ >= 0) close(board_descriptor_);
+}
+
+Done Worker::give_order(Board::Order order) {
+  if (board_ != nullptr) board_->order = order;
+  return order == Board::Order::kRun && !is_running() ? start() : Done();
+}
+
+Done Worker::watch(double seconds) {
+  if (!is_running()) return {};
+  if (board_->order == Board::Order::kRun) {
+    seconds_ += seconds;
+    seconds_on_case_ += seconds;
+  }
+  if (const uint64_t cases = board_->cases; std::exchange(cases_seen_, cases) != cases) seconds_on_case_ = 0;
+
+  if (const std::optional<int> status = process_.poll()) {
+    const bool stopped = *status == 0 && board_->order == Board::Order::kStop;
+    return stopped ? Done() : record_death(*status, /*timed_out=*/false);
+  }
+  if (seconds_on_case_ > options_.seconds_per_case) return record_death(process_.kill(), /*timed_out=*/true);
+  return {};
+}
+
+CaseCounts Worker::counts() const {
+  if (board_ == nullptr) return {};
+  // Each part is read before its whole, so that it is never the larger.
+  CaseCounts counts;
+  counts.compared_exactly = board_->compared_exactly;
+  counts.compared = board_->compared;
+  counts.rejected = board_->rejected;
+  counts.conclusive = board_->conclusive;
+  counts.cases = board_->cases;
+  return counts;
+}
+
+Done Worker::start() {
+  if (board_ == nullptr) {
+    board_descriptor_ = memfd_create("board", MFD_CLOEXEC);
+    board_ = map_board(board_descriptor_);
+    if (board_ == nullptr) {
+      return std::unexpected("cannot share memory with a target: " + std::generic_category().message(errno));
+    }
+  }
+  board_->step.set({});
+  seconds_on_case_ = 0;
+  return process_.start(command());
+}
+
+Command Worker::command() const {
+  // libFuzzer takes a seed of 0 to mean the time of day.
+  const uint64_t seed = (hash_combine(seed_, board_->deaths) % INT32_MAX) + 1;
+  Command command = {
+      .arguments = {fmt::format("{}/shakedown-fuzz-{}", options_.program_folder, target_),
+                    fmt::format("-seed={}", seed), "-verbosity=0",
+                    // The board has the input, and only we know how much of a case's time was spent waiting.
+                    "-exact_artifact_path=/dev/null", "-timeout=0"},
+      .environment = {fmt::format("{}={}", kBoardVariable, board_descriptor_),
+                      fmt::format("{}={}", kOutVariable, options_.out),
+                      fmt::format("{}={}", kFaultsVariable, join_names(options_.faults))},
+      .inherited_descriptor = board_descriptor_,
+  };
+  command.arguments.insert(command.arguments.end(), corpus_folders_.begin(), corpus_folders_.end());
+  if (options_.passes) {
+    std::vector<std::string> names;
+    for (const Pass* pass : *options_.passes) names.emplace_back(pass->name);
+    command.environment.push_back(fmt::format("{}={}", kPassesVariable, join_names(names)));
+  }
+  return command;
+}
+
+Done Worker::record_death(int wait_status, bool timed_out) {
+  const std::string_view step = board_->step.get();
+  if (step.empty() || (WIFEXITED(wait_status) && WEXITSTATUS(wait_status) == kTargetGaveUp)) {
+    return std::unexpected(fmt::format("the {} target {}\n{}", target_,
+                                       step.empty() ? "ended before it ran a case" : "gave up", process_.output()));
+  }
+  FailingCase failing = {.shader = board_->input.get(),
+                         .extension = target_ == kSpirvTarget ? "spv" : extension_for(board_->input.get()),
+                         .replay = {.faults = options_.faults, .seed = board_->seed},
+                         .target = target_};
+  if (!board_->passes.get().empty()) failing.replay.passes = split_names(board_->passes.get());
+  const auto saved =
+      save_finding(options_.out, crash_finding(step, wait_status, process_.output(), timed_out), failing);
+  if (!saved) return std::unexpected(saved.error());
+  board_->mark_input_fatal();
+  ++board_->findings;
+  return {};
+}
+
+}  // namespace shakedown::campaign
