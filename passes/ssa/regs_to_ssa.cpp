@@ -10,11 +10,7 @@
 namespace shakedown::ssa {
 namespace {
 
-bool is_direct(const RegisterAccess& access) {
-  if (access.index() == nullptr) return true;
-  const Constant* index = access.index()->as<Constant>();
-  return index != nullptr && index->bits() < access.reg().length;
-}
+bool is_direct(const RegisterAccess& access) { return access.index() == nullptr || access.index()->is<Constant>(); }
 
 std::vector<Register*> directly_accessed_registers(const Function& function) {
   if (function.registers().empty()) return {};
