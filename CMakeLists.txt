@@ -48,7 +48,7 @@ shakedown_library(shakedown_base core/support core/alloc)
 target_link_libraries(shakedown_base PUBLIC fmt::fmt Threads::Threads)
 
 shakedown_library(shakedown_core core/types core/ssa core/spirv)
-target_link_libraries(shakedown_core PUBLIC shakedown_base SPIRV-Headers::SPIRV-Headers)
+target_link_libraries(shakedown_core PUBLIC shakedown_base SPIRV-Headers::SPIRV-Headers PRIVATE SPIRV-Tools-static)
 target_compile_options(shakedown_core PRIVATE ${coverage})
 target_link_options(shakedown_core INTERFACE ${coverage})
 

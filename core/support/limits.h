@@ -10,8 +10,10 @@ namespace shakedown::limits {
 inline constexpr size_t kFileBytes = size_t{16} << 20;
 inline constexpr uint32_t kIdBound = (1U << 22) - 1;  // SPIR-V's universal limit.
 inline constexpr uint32_t kTypeDepth = 64;
+inline constexpr uint32_t kTypeMembers = 1U << 16;      // In one type, nested ones included.
 inline constexpr uint64_t kVariableScalars = 1U << 20;  // In one variable that is not a buffer.
 inline constexpr uint32_t kControlFlowDepth = 256;
 inline constexpr uint32_t kCallDepth = 64;
+inline constexpr uint64_t kExpandedSize = 1U << 21;  // Instructions, and scalars of constants that are spelt out.
 
 }  // namespace shakedown::limits

@@ -1,0 +1,110 @@
+// Reads global variables and initialisers, and makes tables of large constants.
+
+#include <utility>
+
+#include "core/spirv/reader/declarations.h"
+
+namespace shakedown::spirv::reader {
+namespace {
+
+using ssa::Storage;
+
+Storage storage_of(spv::StorageClass storage_class, const DeclaredType& contents) {
+  switch (storage_class) {
+    case spv::StorageClass::Private: return Storage::kPrivate;
+    case spv::StorageClass::Input: return Storage::kInput;
+    case spv::StorageClass::Output: return Storage::kOutput;
+    case spv::StorageClass::Uniform: return contents.is_buffer_block ? Storage::kBuffer : Storage::kUniform;
+    case spv::StorageClass::StorageBuffer: return Storage::kBuffer;
+    case spv::StorageClass::PushConstant: return Storage::kPushConstant;
+    case spv::StorageClass::Workgroup: return Storage::kShared;
+    case spv::StorageClass::UniformConstant: return Storage::kHandle;
+    case spv::StorageClass::AtomicCounter: decline("OpenGL's atomic counters are not supported");
+    case spv::StorageClass::Function:
+    case spv::StorageClass::Image:
+    case spv::StorageClass::PhysicalStorageBuffer: reject("no global variable can have this storage class");
+    default: decline("storage class {} is not supported", std::to_underlying(storage_class));
+  }
+}
+
+// What one descriptor of an array of them is.
+const Type& without_arrays(const Type& type) {
+  return type.kind == Type::Kind::kArray ? without_arrays(*type.element) : type;
+}
+
+const Type& variable_type(Declarations& declarations, Storage storage, Id id) {
+  const Type& type = declarations.type(id);
+  const Type& element = without_arrays(type);
+  switch (storage) {
+    case Storage::kHandle:
+      if (!element.is_handle()) decline("OpenGL's uniforms outside blocks are not supported");
+      return type;
+    case Storage::kUniform:
+    case Storage::kBuffer:
+    case Storage::kPushConstant:
+      require(element.is_block, "a buffer or a push constant is not a Block");
+      require_explicit_layout(element);
+      return type;
+    case Storage::kShared:
+      if (element.is_block) decline("workgroup memory with an explicit layout is not supported");
+      [[fallthrough]];
+    case Storage::kPrivate: return declarations.without_layout(declarations.storable_type(id));
+    default: return declarations.storable_type(id);
+  }
+}
+
+}  // namespace
+
+ssa::Variable& Declarations::global(Id id) {
+  const std::optional<size_t> position = module_.position(id, module_.declarations());
+  const Instruction& declaration = module_.definition(id);
+  if (!position || declaration.opcode != spv::Op::OpVariable) reject("%{} is not a global variable", id);
+  Entry& entry = entries_[*position];
+  if (!std::holds_alternative<ssa::Variable*>(entry)) {
+    entry = declaration.blamed_for([&] { return &read_global(declaration); });
+  }
+  return *std::get<ssa::Variable*>(entry);
+}
+
+ssa::Variable& Declarations::read_global(const Instruction& instruction) {
+  const std::optional<DeclaredType::Pointer>& pointer = declared_type(instruction.type).pointer;
+  if (!pointer || pointer->storage_class != spv::StorageClass{instruction[0]}) {
+    reject("the type is not a pointer of the variable's storage class");
+  }
+  const Storage storage = storage_of(pointer->storage_class, declared_type(pointer->pointee));
+  ssa::Variable& variable =
+      shader_.add_global(variable_type(*this, storage, pointer->pointee), storage, module_.name(instruction.result));
+  if (storage != Storage::kPrivate) {
+    variable.decorations.assign(variable, interface_decorations(module_.decorations(instruction.result)));
+  }
+  initialize(variable, instruction);
+  return variable;
+}
+
+void Declarations::initialize(ssa::Variable& variable, const Instruction& declaration) {
+  if (declaration.operands.size() < 2) return;
+  require(variable.storage == Storage::kFunction || variable.storage == Storage::kPrivate ||
+              variable.storage == Storage::kOutput || variable.storage == Storage::kShared,
+          "a variable of this storage class cannot have an initialiser");
+  const Constant& contents = constant(declaration[1]);
+  require(same_shape(*contents.type, *variable.type), "the initialiser has the wrong type");
+  if (!contents.is_undefined) set_initializer(variable, contents);
+}
+
+void Declarations::set_initializer(ssa::Variable& variable, const Constant& contents) {
+  spend(contents.type->scalar_count);
+  variable.initializer.create(variable, contents.type->scalar_count);
+  contents.flatten(variable.initializer.data());
+}
+
+ssa::Variable& Declarations::table(const Constant& contents) {
+  ssa::Variable*& variable = tables_[{contents.type, contents.parts}];
+  if (variable == nullptr) {
+    variable = &shader_.add_global(without_layout(*contents.type), Storage::kPrivate, "table");
+    variable->is_constant = true;
+    set_initializer(*variable, contents);
+  }
+  return *variable;
+}
+
+}  // namespace shakedown::spirv::reader
