@@ -119,7 +119,6 @@ class GraphReader {
       if (!literals.insert(literal).second) reject("there are two cases for {}", literal);
       block.cases.push_back({literal, position_of(branch[next++])});
     }
-    std::ranges::stable_sort(block.cases, {}, &FlowBlock::Case::target);
   }
 
   // What is visited first comes last: a merge block, and then the targets from the last to the first.

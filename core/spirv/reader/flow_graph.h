@@ -31,7 +31,7 @@ struct FlowBlock {
   const Instruction* terminator = nullptr;
 
   std::vector<BlockIndex> targets;  // Each once. The first is taken when a condition is true, and by default.
-  std::vector<Case> cases;          // In order of target.
+  std::vector<Case> cases;
 
   std::vector<BlockIndex> followers;  // In order, and without `loop_exit`.
   BlockIndex loop_exit = kNoBlock;    // A loop's merge block, which follows the whole loop.
