@@ -4,6 +4,7 @@
 //   A; break; B                           =>   A; break
 //   loop { A; continue }                  =>   loop { A }
 //   loop { A; break }                     =>   A
+//   loop { if (c) break; A; break }       =>   if (c) { } else { A }
 //   if (c) { x = ... }, with x unused     =>   nothing
 //
 // A loop that has no effect goes without a proof that it ends, since a shader must terminate.
@@ -22,6 +23,9 @@
 
 namespace shakedown::ssa {
 namespace {
+
+// A loop that runs once becomes a nest of ifs, one level for each break. Past this many, the loop reads better.
+constexpr size_t kMaxBreaksToNest = 8;
 
 bool take_constant_branches(Function& function) {
   // The phis go first and forwards, since one may be a later condition.
@@ -76,10 +80,7 @@ class TrailingJumps {
   const std::vector<Jump*>& jumps() const { return jumps_; }
 
   // What a phi at the jumps' target gets from all of them, and from the end of the body, merged there.
-  Value& merge_sources(const Phi& target) const {
-    const PhiSource* falling = target.source_from(loop_.body().last_block());
-    return merge_sources(target, loop_.body(), falling != nullptr ? &falling->value() : nullptr);
-  }
+  Value& merge_sources(const Phi& target) const { return merge_sources(target, loop_.body(), nullptr); }
 
  private:
   bool leads_to_target(const Block& last) const { return last.jump() == nullptr || last.jump()->jump_kind() == kind_; }
@@ -98,10 +99,10 @@ class TrailingJumps {
     }
   }
 
-  // `value` is what the target gets if the region falls off its end; null stands for undefined.
+  // `value` is what the target gets by way of the end of the region, unless that has its own edge. Null is undefined.
   Value& merge_sources(const Phi& target, const Region& region, Value* value) const {
     Block& last = region.last_block();
-    if (last.jump() != nullptr) value = &target.source_from(last)->value();
+    if (const PhiSource* source = target.source_from(last)) value = &source->value();
     if (!last.function().dominance().is_reachable(last)) value = nullptr;
 
     Builder b(Cursor::at_end_of(last));
@@ -142,21 +143,68 @@ bool remove_trailing_continues(Function& function) {
   return !needless.empty();
 }
 
-bool remove_loops_that_run_once(Function& function) {
+std::vector<Loop*> loops_that_run_once(const Function& function) {
   const Dominance& dominance = function.dominance();
+  std::vector<Loop*> loops = collect_constructs<Loop>(function.blocks());
+  std::erase_if(loops, [&](const Loop* loop) {
+    const Block& last = loop->body().last_block();
+    return !dominance.is_reachable(loop->header()) || (last.jump() == nullptr && dominance.is_reachable(last)) ||
+           !find_jumps(loop->body()).continues.empty();
+  });
+  return loops;
+}
+
+// The arm that falls through, if the other one breaks.
+Region* arm_that_goes_on(const If& branch) {
+  for (const bool side : {true, false}) {
+    const Jump* jump = branch.arm(!side).last_block().jump();
+    const bool other_breaks = jump != nullptr && jump->jump_kind() == JumpKind::kBreak;
+    if (other_breaks && branch.arm(side).last_block().jump() == nullptr) return &branch.arm(side);
+  }
+  return nullptr;
+}
+
+// Makes breaks into trailing ones:   if (c) { A; break } B   =>   if (c) { A; break } else { B }
+bool nest_what_follows_breaks(const Loop& loop, const Region& region) {
+  for (const FlowNode& node : region.nodes()) {
+    const If* branch = node.as<If>();
+    if (branch == nullptr) continue;
+    Block& after = branch->block_after();
+    if (after.next() == nullptr && does_nothing(after)) {
+      const bool changed = nest_what_follows_breaks(loop, branch->then_region());
+      return nest_what_follows_breaks(loop, branch->else_region()) || changed;
+    }
+
+    const Region* arm = arm_that_goes_on(*branch);
+    if (arm == nullptr) continue;
+    if (!can_nest_deeper(loop)) return false;
+    resolve_phis(after, arm->last_block());
+    const auto scratch = alloc::make_scratch();
+    paste({&arm->last_block(), nullptr}, cut(*scratch, Cursor::at_start_of(after), {&region.last_block(), nullptr}));
+    nest_what_follows_breaks(loop, *arm);
+    return true;
+  }
+  return false;
+}
+
+bool nest_in_loops_that_run_once(Function& function) {
+  bool changed = false;
+  for (const Loop* loop : loops_that_run_once(function)) {
+    if (find_jumps(loop->body()).breaks.size() > kMaxBreaksToNest) continue;
+    changed |= nest_what_follows_breaks(*loop, loop->body());
+  }
+  return changed;
+}
+
+bool remove_loops_that_run_once(Function& function) {
   std::vector<Loop*> loops;
   std::vector<Jump*> breaks;
-  for (Loop* loop : collect_constructs<Loop>(function.blocks())) {
-    const Block& last = loop->body().last_block();
-    if (!dominance.is_reachable(loop->header()) || (last.jump() == nullptr && dominance.is_reachable(last))) continue;
+  for (Loop* loop : loops_that_run_once(function)) {
     const LoopJumps jumps = find_jumps(loop->body());
     const TrailingJumps trailing(*loop, JumpKind::kBreak);
-    if (!jumps.continues.empty() || trailing.jumps().size() != jumps.breaks.size()) continue;
+    if (trailing.jumps().size() != jumps.breaks.size()) continue;
 
-    if (!jumps.breaks.empty()) {
-      for (Phi* phi : loop->block_after().phis()) phi->replace_with(trailing.merge_sources(*phi));
-    }
-    resolve_phis(loop->block_after(), last);
+    for (Phi* phi : loop->block_after().phis()) phi->replace_with(trailing.merge_sources(*phi));
     resolve_phis(loop->header(), loop->block_before());
     loops.push_back(loop);
     breaks.insert(breaks.end(), jumps.breaks.begin(), jumps.breaks.end());
@@ -242,7 +290,7 @@ bool remove_useless_constructs(Function& function) {
 bool simplify_once(Function& function) {
   bool changed = false;
   for (const auto step : {take_constant_branches, remove_unreachable_code, remove_trailing_continues,
-                          remove_loops_that_run_once, remove_useless_constructs}) {
+                          nest_in_loops_that_run_once, remove_loops_that_run_once, remove_useless_constructs}) {
     if (!step(function)) continue;
     mend_phis(function);
     repair_ssa(function);  // Without its jump, an arm can lead to an empty block that was dead, and so to its edges.

@@ -14,7 +14,6 @@
 #include "core/ssa/edit.h"
 #include "core/ssa/loops.h"
 #include "core/ssa/registers.h"
-#include "core/support/limits.h"
 #include "passes/ssa/passes.h"
 #include "passes/ssa/straighten.h"
 
@@ -36,17 +35,6 @@ size_t size_of(BlockRange blocks, size_t limit) {
     if (size > limit) break;
   }
   return size;
-}
-
-uint32_t depth_of(const Block& block) {
-  uint32_t depth = 0;
-  for (const FlowNode* node = block.region().parent(); node != nullptr; node = node->region().parent()) ++depth;
-  return depth;
-}
-
-bool can_nest_deeper(const Loop& loop) {
-  return std::ranges::all_of(loop.blocks(),
-                             [](const Block& block) { return depth_of(block) + 1 < limits::kControlFlowDepth; });
 }
 
 struct Unrolling {

@@ -1,7 +1,10 @@
 #include "passes/ssa/straighten.h"
 
+#include <algorithm>
+
 #include "core/ssa/builder.h"
 #include "core/ssa/edit.h"
+#include "core/support/limits.h"
 
 namespace shakedown::ssa {
 
@@ -27,6 +30,14 @@ void replace_by_region(Construct& construct, Region& kept) {
     gap = end;
   }
   paste(gap, contents);
+}
+
+bool can_nest_deeper(const Loop& loop) {
+  return std::ranges::all_of(loop.blocks(), [](const Block& block) {
+    uint32_t depth = 0;
+    for (const FlowNode* node = block.region().parent(); node != nullptr; node = node->region().parent()) ++depth;
+    return depth + 1 < limits::kControlFlowDepth;
+  });
 }
 
 }  // namespace shakedown::ssa

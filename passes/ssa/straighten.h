@@ -17,4 +17,7 @@ void resolve_phis(const If& branch, bool side);
 // dropped. The edges that leave the dropped code are for the caller to mend.
 void replace_by_region(Construct& construct, Region& kept);
 
+// Whether all of the loop would stay within limits::kControlFlowDepth if it were one level deeper.
+bool can_nest_deeper(const Loop& loop);
+
 }  // namespace shakedown::ssa
