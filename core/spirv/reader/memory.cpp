@@ -38,6 +38,7 @@ void read_variable(Frame& frame, const Instruction& instruction) {
   if (!pointer || pointer->storage_class != spv::StorageClass::Function) {
     reject("the type is not a pointer of the Function storage class");
   }
+  if (declarations.is_void(pointer->pointee)) return;  // Legal, though nothing can use it.
   if (declarations.type(pointer->pointee).is_handle()) {
     frame.define_as(instruction, HandleVariable{});
     return;
