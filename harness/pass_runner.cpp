@@ -122,11 +122,7 @@ void PassRunner::check_promises(const Pass& pass, const ssa::Shader& shader) {
 }
 
 void PassRunner::run_pipeline(ssa::Shader& shader) {
-  const Pass* restless = shakedown::run_pipeline(options_.passes, [&](const Pass& pass) { return run(pass, shader); });
-  if (restless == nullptr) return;
-  holds(Finding{"structure", "no-fixed-point", "",
-                "The optimisations never settle: this pass undoes another's work, or claims changes that it does "
-                "not make."});
+  holds(shakedown::run_pipeline(options_.passes, [&](const Pass& pass) { return run(pass, shader); }));
 }
 
 void PassRunner::check_copies(const ssa::Shader& shader, std::span<const uint32_t> source) {
@@ -134,20 +130,17 @@ void PassRunner::check_copies(const ssa::Shader& shader, std::span<const uint32_
   const Step step(*this, kWriteStep);
   const std::vector<uint32_t> written = spirv::write(shader);
   if (!survey(step, shader)) return;
-  check_clone(shader, written);
-  if (!has_finding_) check_round_trip(written, source);
+  try_clone(shader, written);
+  if (!has_finding_) try_round_trip(written, source);
 }
 
-void PassRunner::check_clone(const ssa::Shader& shader, std::span<const uint32_t> written) {
+void PassRunner::try_clone(const ssa::Shader& shader, std::span<const uint32_t> written) {
   const Step step(*this, kCloneStep);
   const ssa::ShaderPtr copy = ssa::clone(shader);
-  if (!survey(step, *copy) || !holds(check_structure(*copy))) return;
-  if (!std::ranges::equal(spirv::write(*copy), written)) {
-    holds(Finding{"structure", "clone", "", "A clone of the shader is written as other SPIR-V than the shader is."});
-  }
+  if (survey(step, *copy)) holds(check_clone(*copy, written));
 }
 
-void PassRunner::check_round_trip(std::span<const uint32_t> written, std::span<const uint32_t> source) {
+void PassRunner::try_round_trip(std::span<const uint32_t> written, std::span<const uint32_t> source) {
   const Step step(*this, kWriteStep);
   const auto report = [&](std::string subject, std::string_view what, std::string_view why) {
     holds(Finding{"structure", "round-trip", std::move(subject), fmt::format("{}:\n{}", what, why)});

@@ -50,8 +50,8 @@ class PassRunner {
 
   void check_first_form(const Step& step, const ssa::Shader& shader);
   void check_promises(const Pass& pass, const ssa::Shader& shader);
-  void check_clone(const ssa::Shader& shader, std::span<const uint32_t> written);
-  void check_round_trip(std::span<const uint32_t> written, std::span<const uint32_t> source);
+  void try_clone(const ssa::Shader& shader, std::span<const uint32_t> written);
+  void try_round_trip(std::span<const uint32_t> written, std::span<const uint32_t> source);
   std::optional<Survey> survey(const Step& step, const ssa::Shader& shader, Swept swept = Swept::kNo);
   bool holds(std::optional<Finding> finding);
   PassCounts& counts_of(const Pass& pass);

@@ -31,14 +31,19 @@ constexpr auto kStandardPipeline = std::to_array<Phase>({
 });
 
 // Goes round until every pass in turn has found nothing to do.
-const Pass* run_to_fixed_point(const PassList& passes, FunctionRef<bool(const Pass&)> run) {
+std::optional<Finding> run_to_fixed_point(const PassList& passes, FunctionRef<bool(const Pass&)> run) {
   size_t quiet = 0;
   for (size_t turn = 0; quiet < passes.size(); ++turn) {
     const Pass& pass = *passes[turn % passes.size()];
     quiet = run(pass) ? 0 : quiet + 1;
-    if (quiet == 0 && turn >= kMaxRounds * passes.size()) return &pass;
+    if (quiet == 0 && turn >= kMaxRounds * passes.size()) {
+      return Finding{
+          "structure", "no-fixed-point", "",
+          "The optimisations never settle: this pass undoes another's work, or claims changes that it does not make.",
+          std::string(pass.name)};
+    }
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -58,21 +63,21 @@ std::expected<PassList, std::string> parse_pass_list(std::string_view names) {
   return passes;
 }
 
-const Pass* run_pipeline(const std::optional<PassList>& passes, FunctionRef<bool(const Pass&)> run) {
+std::optional<Finding> run_pipeline(const std::optional<PassList>& passes, FunctionRef<bool(const Pass&)> run) {
   if (passes) {
     for (const Pass* pass : *passes) run(*pass);
-    return nullptr;
+    return std::nullopt;
   }
   for (const Phase& phase : kStandardPipeline) {
     const PassList list = parse_pass_list(phase.passes).value();
-    const Pass* restless = phase.to_fixed_point ? run_to_fixed_point(list, run) : run_pipeline(list, run);
-    if (restless != nullptr) return restless;
+    std::optional<Finding> finding = phase.to_fixed_point ? run_to_fixed_point(list, run) : run_pipeline(list, run);
+    if (finding) return finding;
   }
-  return nullptr;
+  return std::nullopt;
 }
 
-const Pass* run_unchecked(const std::optional<PassList>& passes, ssa::Shader& shader) {
-  return run_pipeline(passes, [&](const Pass& pass) { return pass.run(shader); });
+void run_unchecked(const std::optional<PassList>& passes, ssa::Shader& shader) {
+  run_pipeline(passes, [&](const Pass& pass) { return pass.run(shader); });
 }
 
 }  // namespace shakedown

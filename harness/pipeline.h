@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/support/function_ref.h"
+#include "oracles/finding.h"
 #include "passes/pass.h"
 
 namespace shakedown {
@@ -21,10 +22,10 @@ std::expected<PassList, std::string> parse_pass_list(std::string_view names);
 // Calls `run`, which says whether the shader changed, for each of `passes`, or else for each pass of the standard
 // pipeline: lowering, the optimisations to a fixed point, out of SSA and back.
 //
-// Gives the pass that is still changing the shader if the optimisations never settle, and otherwise null.
-const Pass* run_pipeline(const std::optional<PassList>& passes, FunctionRef<bool(const Pass&)> run);
+// Gives a finding if the optimisations never settle.
+std::optional<Finding> run_pipeline(const std::optional<PassList>& passes, FunctionRef<bool(const Pass&)> run);
 
 // The same with no oracle.
-const Pass* run_unchecked(const std::optional<PassList>& passes, ssa::Shader& shader);
+void run_unchecked(const std::optional<PassList>& passes, ssa::Shader& shader);
 
 }  // namespace shakedown

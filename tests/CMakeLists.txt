@@ -35,3 +35,7 @@ shakedown_tests(oracles/arithmetic ${MPFR_LIBRARY})
 shakedown_tests(oracles/interpreter)
 shakedown_tests(harness)
 shakedown_tests(harness/load)
+
+shakedown_tests(cli)
+target_compile_definitions(cli_tests PRIVATE SHAKEDOWN_BINARY_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(cli_tests shakedown)

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/alloc/header.h"
+#include "core/spirv/writer.h"
 #include "core/ssa/dominance.h"
 #include "core/ssa/print.h"
 #include "oracles/structure/complaint.h"
@@ -251,6 +252,12 @@ std::optional<Finding> check_structure(const Shader& shader) {
     return Finding{"structure", complaint.rule, complaint.what,
                    fmt::format("The IR is malformed: {}.\n\n{}", complaint.what, excerpt(printed))};
   }
+}
+
+std::optional<Finding> check_clone(const Shader& clone, std::span<const uint32_t> original) {
+  if (std::optional<Finding> finding = check_structure(clone)) return finding;
+  if (std::ranges::equal(spirv::write(clone), original)) return std::nullopt;
+  return Finding{"structure", "clone", "", "A clone of the shader is written as other SPIR-V than the shader is."};
 }
 
 }  // namespace shakedown

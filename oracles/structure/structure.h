@@ -7,13 +7,15 @@
 //   type            Operands, results and derefs have the types that their operation takes.
 //   scope           Variables, registers and callees are the function's or the shader's own; no call is recursive.
 //   stale-analysis  A cached analysis equals a fresh one.
+//   clone           A clone is the same program as its original.
 //
-// The rules that compare two shaders (unreported-change, broken-promise, no-fixed-point, clone, round-trip) need a pass
-// to be run, and are in the harness.
+// The rules about what a step did (unreported-change, broken-promise, no-fixed-point, round-trip) are in the harness.
 
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <span>
 
 #include "core/ssa/shader.h"
 #include "oracles/finding.h"
@@ -23,5 +25,8 @@ namespace shakedown {
 // The ownership oracle has passed the shader, so its pointers can be followed. The report shows the complaint in the
 // printed IR.
 std::optional<Finding> check_structure(const ssa::Shader& shader);
+
+// The same for a clone, which must also be written as the same SPIR-V as its original was.
+std::optional<Finding> check_clone(const ssa::Shader& clone, std::span<const uint32_t> original);
 
 }  // namespace shakedown

@@ -1,0 +1,168 @@
+// The program, run as a user runs it.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "harness/whole_file.h"
+
+namespace shakedown {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+constexpr std::string_view kLoop = R"(#version 450
+layout(std430, binding = 0) buffer Data { uint w[]; };
+void main() {
+  uint sum = 0u;
+  for (uint i = 0u; i < (w[0] & 15u); ++i) sum += i;
+  w[1] = sum;
+}
+)";
+
+struct Outcome {
+  int status;
+  std::string out;
+  std::string errors;
+};
+
+class Program : public testing::Test {
+ protected:
+  Program() {
+    if (mkdtemp(folder_.data()) == nullptr) throw std::runtime_error("no temporary folder");
+    write("loop.comp", kLoop);
+  }
+  ~Program() override { std::filesystem::remove_all(folder_); }
+
+  void write(std::string_view name, std::string_view contents) const {
+    const std::filesystem::path path = std::filesystem::path(folder_) / name;
+    make_folder(path.parent_path()).value();
+    write_whole_file(path, contents).value();
+  }
+
+  std::string read(std::string_view name) const { return read_whole_file(fmt::format("{}/{}", folder_, name)).value(); }
+
+  // A shell command, run in the test's folder with the program on the path.
+  Outcome shell(std::string_view command) const {
+    const int status = std::system(
+        fmt::format("cd '{}' && PATH='{}':$PATH && ({}) >.out 2>.errors", folder_, SHAKEDOWN_BINARY_DIR, command)
+            .c_str());
+    return {WEXITSTATUS(status), read(".out"), read(".errors")};
+  }
+
+  Outcome shakedown(std::string_view arguments) const { return shell(fmt::format("shakedown {}", arguments)); }
+
+  std::string folder_ = testing::TempDir() + "shakedown-XXXXXX";
+};
+
+TEST_F(Program, PassesAGoodShader) {
+  const Outcome outcome = shakedown("check loop.comp");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, StartsWith("loop.comp: pass\n1 input: 1 pass; "));
+  EXPECT_EQ(outcome.errors, "");
+}
+
+TEST_F(Program, PrintsOneObjectForEachInput) {
+  write("bad.comp", "#version 450\nvoid main() { nonsense; }\n");
+  const Outcome outcome = shell(
+      "shakedown check --json --fault phi-source-on-shader . | jq -c "
+      "'[.file, .verdict, .reason[:14], .changed, .compared >= 0, (.findings[] | .oracle, .rule, .pass, .signature)]'");
+  EXPECT_THAT(outcome.out,
+              StartsWith(R"(["./bad.comp","invalid","./bad.comp:2: ",[],true])"
+                         "\n"
+                         R"(["./loop.comp","finding","",["lower_vars_to_ssa"],true,"ownership","wrong-owner",)"
+                         R"("lower_vars_to_ssa","ownership-wrong-owner-lower_vars_to_ssa-)"));
+}
+
+TEST_F(Program, GoesOnPastBadFilesAndEndsWithThree) {
+  write("set/a empty.spv", "");
+  write("set/b-text.spv", "not a module at all.");
+  write("set/c-short.spv", std::string_view("\x03\x02\x23\x07\0\0\1\0", 8));
+  write("set/notes.txt", "not a shader");
+  write("set/z/gr\u00fc\u00dfe.COMP", kLoop);
+  const Outcome outcome = shakedown("check set");
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.out, AllOf(ContainsRegex("a empty.spv: invalid: [^\n]*empty"), HasSubstr("b-text.spv: invalid: "),
+                                 HasSubstr("4 inputs: 1 pass, 3 invalid")));
+}
+
+TEST_F(Program, SavesAFindingWhoseReplayLineShowsItAgain) {
+  write("it's a.comp.glsl", kLoop);
+  const Outcome outcome = shakedown("check it*.glsl --fault phi-source-on-shader -D A=1 --input '3 0' --out out");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, AllOf(StartsWith("finding: wrong-owner after lower_vars_to_ssa"), HasSubstr("PhiSource"),
+                                 HasSubstr("but owned by shader")));
+  const Outcome replayed = shell("eval \"$(sed -n 's/^replay: //p' out/findings/*/report.txt)\"");
+  EXPECT_EQ(replayed.status, 1);
+  EXPECT_THAT(replayed.out, HasSubstr("finding: wrong-owner after lower_vars_to_ssa"));
+}
+
+TEST_F(Program, NamesTheCauseOfAWrongCall) {
+  write("empty/notes.txt", "");
+  for (const auto& [arguments, cause] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"", "Usage"},
+           {"polish", "polish"},
+           {"check", "needs a file"},
+           {"check absent.comp", "absent.comp: No such file"},
+           {"check empty", "no shader under empty"},
+           {"check loop.comp --passes sweep,magic", "no pass 'magic'"},
+           {"check loop.comp --fault magic", "no fault 'magic'"},
+           {"check loop.comp --seed -1", "--seed"},
+           {"check loop.comp --jobs 0", "--jobs"},
+           {"run loop.comp --input '1 1ffffffff'", "word 2"},
+           {"compile loop.comp -o absent/out.txt", "cannot write absent/out.txt"},
+           {"fuzz --target magic", "magic"},
+           {"list magic", "magic"},
+       }) {
+    const Outcome outcome = shakedown(arguments);
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_THAT(outcome.errors, HasSubstr(cause)) << arguments;
+  }
+}
+
+TEST_F(Program, RunsOnGivenWords) {
+  EXPECT_EQ(shakedown("run loop.comp --input '00000005 ffffffff 0x7'").out, "00000005 0000000a 00000007\n");
+  const Outcome undefined = shakedown("run loop.comp --input 5");
+  EXPECT_EQ(undefined.out, "?\n");
+  EXPECT_THAT(undefined.errors, HasSubstr("inconclusive"));
+}
+
+TEST_F(Program, CompilesToTextOrToAValidModule) {
+  EXPECT_THAT(shakedown("compile loop.comp --emit ssa").out, HasSubstr("= phi "));
+  EXPECT_THAT(shakedown("compile loop.comp --emit ssa --passes none").out, Not(HasSubstr("= phi ")));
+  EXPECT_EQ(shakedown("compile loop.comp --emit spirv -o loop.spv").status, 0);
+  EXPECT_EQ(shell("spirv-val --target-env vulkan1.1 loop.spv").status, 0);
+  EXPECT_EQ(shakedown("run loop.spv --input '4 0'").out, "00000004 00000006\n");
+}
+
+TEST_F(Program, ListsNamesWithDescriptions) {
+  EXPECT_THAT(shakedown("list passes").out, ContainsRegex("\nopt_cse +Merges"));
+  EXPECT_THAT(shakedown("list faults").out, StartsWith("phi-source-on-shader "));
+  EXPECT_THAT(shakedown("list oracles").out, HasSubstr("\nownership "));
+  EXPECT_THAT(shakedown("list targets").out, HasSubstr("spirv "));
+}
+
+TEST_F(Program, GivesExamplesInItsHelp) {
+  for (const char* command : {"", "check", "run", "compile", "fuzz", "list"}) {
+    const Outcome outcome = shakedown(fmt::format("{} --help", command));
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.out, HasSubstr(fmt::format("Examples:\n  shakedown {}", command)));
+  }
+}
+
+TEST_F(Program, FuzzesUntilItsFirstFinding) {
+  const Outcome outcome = shakedown("fuzz --time 600 --seed 1 --fault phi-source-on-shader --stop-at-first");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("finding: wrong-owner after "), HasSubstr("  out/findings/ownership-")));
+  EXPECT_EQ(shell("jq -e '.format == 1 and .cases > 0' out/campaign.json").status, 0);
+}
+
+}  // namespace
+}  // namespace shakedown

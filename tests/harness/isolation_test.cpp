@@ -1,0 +1,95 @@
+#include "harness/isolation.h"
+
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "core/support/assert.h"
+#include "harness/crash.h"
+
+namespace shakedown {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// Runs `mishap` as the second of three checks, which must not suffer from it.
+Finding finding_of(void (*mishap)(), const IsolationOptions& options = {}) {
+  std::vector<CheckResult> results;
+  run_isolated(
+      3, options,
+      [&](size_t index) {
+        announce_step("some_pass");
+        if (index == 1) mishap();
+        return CheckResult{.compared = index + 1};
+      },
+      [&](size_t /*index*/, const CheckResult& result) { results.push_back(result); });
+  EXPECT_EQ(results.at(0).compared, 1U);
+  EXPECT_EQ(results.at(1).verdict, Verdict::kFinding);
+  EXPECT_EQ(results.at(2).compared, 3U);
+  return results.at(1).findings.at(0);
+}
+
+TEST(Isolation, GivesResultsInOrderWhicheverEndsFirst) {
+  std::vector<std::string> reasons;
+  run_isolated(
+      4, {.jobs = 3},
+      [](size_t index) {
+        if (index == 0) usleep(100'000);
+        return CheckResult{.reason = std::to_string(index)};
+      },
+      [&](size_t /*index*/, const CheckResult& result) { reasons.push_back(result.reason); });
+  EXPECT_THAT(reasons, ElementsAre("0", "1", "2", "3"));
+}
+
+TEST(Isolation, BlamesAFailedAssertionOnTheStep) {
+  const Finding finding = finding_of([] { SHAKEDOWN_ASSERT(getpid() == 0); });
+  EXPECT_THAT(finding.signature(), testing::StartsWith("crash-assertion-some_pass-"));
+  EXPECT_EQ(finding.subject, "assertion failed: getpid() == 0");
+}
+
+TEST(Isolation, NamesASignal) {
+  const Finding finding = finding_of([] { raise(SIGTERM); }, {.jobs = 2});
+  EXPECT_EQ(finding.rule, "signal");
+  EXPECT_THAT(finding.detail, HasSubstr("SIGTERM"));
+}
+
+TEST(Isolation, EndsAStepThatHangs) {
+  EXPECT_EQ(finding_of([] { pause(); }, {.step_timeout = std::chrono::seconds(3)}).rule, "timeout");
+}
+
+TEST(Isolation, ReportsRunningOutOfMemory) {
+  EXPECT_EQ(finding_of([] { throw std::bad_alloc(); }).rule, "out-of-memory");
+}
+
+#if __has_feature(address_sanitizer)
+TEST(Isolation, ReportsWhatTheSanitizersSee) {
+  const Finding overflow = finding_of([] {
+    const std::vector<int> numbers(1);
+    std::exit(*(numbers.data() + numbers.size()));
+  });
+  EXPECT_EQ(overflow.rule, "sanitizer");
+  EXPECT_THAT(overflow.detail, HasSubstr("heap-buffer-overflow"));
+
+  // Several, as a stale copy of one pointer on the stack would hide its block.
+  const auto leak = [] {
+    for (int count = 0; count < 10; ++count) new std::array<int, 100>();
+  };
+  EXPECT_EQ(finding_of(leak).rule, "leak");
+}
+#endif
+
+TEST(Crash, IsSignedByOurTopFrameAndNotByAddressesOrLines) {
+  const auto signature = [](std::string_view frame) {
+    const std::string report = "==1==ERROR: AddressSanitizer: use-after-poison\n    #0 0x1 in memcpy\n";
+    return crash_finding("opt_cse", 0, report + std::string(frame), false).signature();
+  };
+  const std::string first = signature("    #1 0x55 in shakedown::ssa::merge(Value&) passes/a.cpp:10:3\n");
+  EXPECT_EQ(signature("    #1 0x77 in shakedown::ssa::merge(Value&) passes/a.cpp:99:1\n"), first);
+  EXPECT_NE(signature("    #1 0x55 in shakedown::ssa::split(Value&) passes/a.cpp:10:3\n"), first);
+}
+
+}  // namespace
+}  // namespace shakedown
