@@ -1,1 +1,15 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp glsl/*.cpp spirv/*.cpp)
+add_library(shakedown_fuzzers STATIC ${sources})
+target_link_libraries(shakedown_fuzzers PUBLIC shakedown_harness)
 
+# One libFuzzer program for each entry point, beside the shakedown program, which looks for them there.
+add_custom_target(fuzz_targets)
+file(GLOB entry_points CONFIGURE_DEPENDS entry/*.cpp)
+foreach(entry_point IN LISTS entry_points)
+  cmake_path(GET entry_point STEM name)
+  add_executable(shakedown-fuzz-${name} ${entry_point})
+  target_link_libraries(shakedown-fuzz-${name} PRIVATE shakedown_fuzzers)
+  target_link_options(shakedown-fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  set_target_properties(shakedown-fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(fuzz_targets shakedown-fuzz-${name})
+endforeach()

@@ -1,0 +1,94 @@
+#include "fuzzers/glsl/types.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/types/float_bits.h"
+
+namespace shakedown::fuzz::glsl {
+namespace {
+
+struct Spelling {
+  Numeric scalar;
+  std::string_view name;
+  std::string_view prefix;  // Of "vec" and "mat".
+  std::string_view suffix;  // Of literals.
+};
+
+constexpr auto kSpellings = std::to_array<Spelling>({
+    {kBool, "bool", "b", ""},
+    {kInt, "int", "i", ""},
+    {kUint, "uint", "u", "u"},
+    {kFloat, "float", "", ""},
+    {ValueType::floating(64), "double", "d", "lf"},
+    {ValueType::floating(16), "float16_t", "f16", "hf"},
+    {{ValueType::integer(8), true}, "int8_t", "i8", ""},
+    {{ValueType::integer(8), false}, "uint8_t", "u8", "u"},
+    {{ValueType::integer(16), true}, "int16_t", "i16", ""},
+    {{ValueType::integer(16), false}, "uint16_t", "u16", "u"},
+    {{ValueType::integer(64), true}, "int64_t", "i64", "l"},
+    {{ValueType::integer(64), false}, "uint64_t", "u64", "ul"},
+});
+
+const Spelling& spelling_of(Numeric type) { return *std::ranges::find(kSpellings, type.scalar(), &Spelling::scalar); }
+
+std::string scalar_literal(Numeric type, uint64_t bits) {
+  if (type.is_bool()) return bits != 0 ? "true" : "false";
+  const Spelling& spelling = spelling_of(type);
+  std::string text;
+  bits &= bit_mask(type.bits);
+  if (type.is_float()) {
+    text = fmt::format("{}", float_from_bits(bits, type.bits));
+    if (text.find_first_of(".e") == std::string::npos) text += ".0";
+  } else if (const int64_t value = sign_extend(bits, type.bits); type.is_signed && value >= -32768 && value < 32768) {
+    text = fmt::format("{}", value);
+  } else {
+    // In hexadecimal a literal gives the bits, so even the least integer can be written.
+    text = bits < 1024 ? fmt::format("{}", bits) : fmt::format("{:#x}", bits);
+  }
+  text += spelling.suffix;
+  if (type.is_int() && type.bits < 32) return fmt::format("{}({})", spelling.name, text);
+  return text.starts_with('-') ? "(" + text + ")" : text;
+}
+
+}  // namespace
+
+Type Type::of(Numeric numeric) { return {Kind::kNumeric, name_of(numeric), numeric}; }
+
+Type Type::matrix(Numeric column, unsigned columns) {
+  return {Kind::kMatrix, fmt::format("{}mat{}x{}", spelling_of(column).prefix, columns, column.components), Numeric(),
+          std::vector(columns, of(column))};
+}
+
+Type Type::array(const Type& element, unsigned length) {
+  std::string name = element.name;
+  name.insert(std::min(name.find('['), name.size()), fmt::format("[{}]", length));
+  return {Kind::kArray, name, Numeric(), std::vector(length, element)};
+}
+
+std::string name_of(Numeric type) {
+  const Spelling& spelling = spelling_of(type);
+  return type.is_scalar() ? std::string(spelling.name) : fmt::format("{}vec{}", spelling.prefix, type.components);
+}
+
+std::optional<Numeric> find_numeric(std::string_view name) {
+  const bool is_vector =
+      name.size() >= 4 && name.substr(name.size() - 4, 3) == "vec" && name.back() >= '2' && name.back() <= '4';
+  const auto* found = is_vector ? std::ranges::find(kSpellings, name.substr(0, name.size() - 4), &Spelling::prefix)
+                                : std::ranges::find(kSpellings, name, &Spelling::name);
+  if (found == kSpellings.end()) return std::nullopt;
+  return found->scalar.wide(is_vector ? name.back() - '0' : 1);
+}
+
+std::string literal(Numeric type, const Components& components) {
+  std::string text = scalar_literal(type.scalar(), components[0]);
+  if (type.is_scalar()) return text;
+  for (unsigned index = 1; index < type.components && components != splat(components[0]); ++index) {
+    text += ", " + scalar_literal(type.scalar(), components[index]);
+  }
+  return fmt::format("{}({})", name_of(type), text);
+}
+
+}  // namespace shakedown::fuzz::glsl

@@ -1,0 +1,175 @@
+// Changes one instruction of a module, or the code that feeds it, in a way that keeps the module valid.
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "fuzzers/shaders.h"
+#include "fuzzers/spirv/analysis.h"
+
+namespace shakedown::fuzz {
+namespace spirv {
+namespace {
+
+// Opcodes that take the same types and need the same guards. A row ends at its first 0.
+using Class = std::array<uint32_t, 12>;
+
+constexpr auto kCoreClasses = std::to_array<Class>({
+    {spv::OpIAdd, spv::OpISub, spv::OpIMul, spv::OpBitwiseAnd, spv::OpBitwiseOr, spv::OpBitwiseXor},
+    {spv::OpSDiv, spv::OpSRem, spv::OpSMod},
+    {spv::OpUDiv, spv::OpUMod},
+    {spv::OpShiftLeftLogical, spv::OpShiftRightLogical, spv::OpShiftRightArithmetic},
+    {spv::OpSNegate, spv::OpNot},
+    {spv::OpBitFieldSExtract, spv::OpBitFieldUExtract},
+    {spv::OpIAddCarry, spv::OpISubBorrow, spv::OpUMulExtended},
+    {spv::OpIEqual, spv::OpINotEqual, spv::OpULessThan, spv::OpULessThanEqual, spv::OpUGreaterThan,
+     spv::OpUGreaterThanEqual, spv::OpSLessThan, spv::OpSLessThanEqual, spv::OpSGreaterThan, spv::OpSGreaterThanEqual},
+    {spv::OpFOrdEqual, spv::OpFOrdNotEqual, spv::OpFOrdLessThan, spv::OpFOrdLessThanEqual, spv::OpFOrdGreaterThan,
+     spv::OpFOrdGreaterThanEqual, spv::OpFUnordEqual, spv::OpFUnordNotEqual, spv::OpFUnordLessThan,
+     spv::OpFUnordLessThanEqual, spv::OpFUnordGreaterThan, spv::OpFUnordGreaterThanEqual},
+    {spv::OpFAdd, spv::OpFSub, spv::OpFMul, spv::OpFDiv, spv::OpFRem, spv::OpFMod},
+    {spv::OpConvertSToF, spv::OpConvertUToF},
+    {spv::OpLogicalAnd, spv::OpLogicalOr, spv::OpLogicalEqual, spv::OpLogicalNotEqual},
+    {spv::OpAny, spv::OpAll},
+    {spv::OpAtomicIAdd, spv::OpAtomicISub, spv::OpAtomicSMin, spv::OpAtomicUMin, spv::OpAtomicSMax, spv::OpAtomicUMax,
+     spv::OpAtomicAnd, spv::OpAtomicOr, spv::OpAtomicXor},
+});
+
+constexpr auto kGlslClasses = std::to_array<Class>({
+    {GLSLstd450SMin, GLSLstd450SMax, GLSLstd450UMin, GLSLstd450UMax},
+    {GLSLstd450SAbs, GLSLstd450SSign},
+    {GLSLstd450FindILsb, GLSLstd450FindSMsb, GLSLstd450FindUMsb},
+    {GLSLstd450FMin, GLSLstd450FMax, GLSLstd450NMin, GLSLstd450NMax, GLSLstd450Step},
+    {GLSLstd450FAbs, GLSLstd450FSign, GLSLstd450Floor, GLSLstd450Ceil, GLSLstd450Trunc, GLSLstd450Round,
+     GLSLstd450RoundEven, GLSLstd450Fract, GLSLstd450Sqrt, GLSLstd450InverseSqrt},
+    {GLSLstd450Exp, GLSLstd450Exp2, GLSLstd450Log, GLSLstd450Log2, GLSLstd450Sin, GLSLstd450Cos, GLSLstd450Atan},
+    {GLSLstd450Fma, GLSLstd450FMix, GLSLstd450FClamp, GLSLstd450NClamp, GLSLstd450SmoothStep},
+});
+
+// Each mutation tries one place, and says whether it changed the module. After one that has, the analysis is stale.
+class Mutator {
+ public:
+  Mutator(Module& module, Swarm& swarm) : module_(module), swarm_(swarm), analysis_(module) {}
+
+  bool mutate() {
+    using Mutation = bool (Mutator::*)(size_t);
+    static constexpr auto kMutations = std::to_array<Choice<Mutation>>({
+        {6, Feature::kAlways, &Mutator::swap_opcode},
+        {3, Feature::kAlways, &Mutator::make_operand_constant},
+        {3, Feature::kAlways, &Mutator::replace_operand},
+        {4, Feature::kAlways, &Mutator::compute_on_operand},
+        {2, Feature::kAlways, &Mutator::mix_operands},
+        {1, Feature::kAlways, &Mutator::change_shuffle},
+    });
+    constexpr int kMutationAttempts = 8;
+    constexpr int kPlaceAttempts = 32;
+    for (int attempt = 0; attempt < kMutationAttempts; ++attempt) {
+      const Mutation mutation = swarm_.choose(kMutations);
+      for (int count = 0; count < kPlaceAttempts; ++count) {
+        const size_t place = swarm_.below(module_.functions.size());
+        if (!analysis_.is_guard(place) && (this->*mutation)(place)) return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  bool swap_opcode(size_t place) {
+    Instruction& instruction = module_.functions[place];
+    if (instruction.opcode == spv::OpExtInst) {
+      Operands& operands = instruction.operands;
+      return operands.size() > 2 && module_.numeric(instruction.type) && swap_within(kGlslClasses, operands[1]);
+    }
+    uint32_t opcode = instruction.opcode;
+    if (!swap_within(kCoreClasses, opcode)) return false;
+    instruction.opcode = static_cast<spv::Op>(opcode);
+    return true;
+  }
+
+  bool swap_within(std::span<const Class> classes, uint32_t& opcode) {
+    for (const Class& row : classes) {
+      const std::span members(row.begin(), std::ranges::find(row, 0U));
+      if (std::ranges::count(members, opcode) == 0) continue;
+      const uint32_t replacement = swarm_.pick(members);
+      return std::exchange(opcode, replacement) != replacement;
+    }
+    return false;
+  }
+
+  bool make_operand_constant(size_t place) {
+    return rewrite_operand(place, [](Expressions& expressions, Value old) { return expressions.constant(old.type); });
+  }
+
+  bool replace_operand(size_t place) {
+    return rewrite_operand(
+        place, [&](Expressions& expressions, Value old) { return expressions.value(old.type, swarm_.between(0, 2)); });
+  }
+
+  bool compute_on_operand(size_t place) {
+    return rewrite_operand(place, [&](Expressions& expressions, Value old) {
+      // The old value crowds out the others of its type. It is not among them if it may be inexact.
+      std::vector<Value>& values = expressions.available;
+      if (std::ranges::count(values, old.id, &Value::id) != 0) values.insert(values.end(), values.size(), old);
+      return expressions.value(old.type, swarm_.between(1, 2));
+    });
+  }
+
+  template <class Compute>
+  bool rewrite_operand(size_t place, const Compute& compute) {
+    const std::vector<size_t> candidates = analysis_.free_operands(place);
+    if (candidates.empty()) return false;
+    const size_t operand = swarm_.pick(candidates);
+    Id& id = module_.functions[place].operands[operand];
+    const std::optional<size_t> insertion = analysis_.place_for_operand(place, operand);
+    const std::optional<Numeric> type = analysis_.type_of(id);
+    if (!insertion || !type) return false;
+
+    Expressions expressions(module_, swarm_);
+    expressions.available = analysis_.available_at(*insertion);
+    const Id replacement = compute(expressions, Value{id, *type});
+    if (std::exchange(id, replacement) == replacement) return false;
+    module_.functions.insert(module_.functions.begin() + static_cast<ptrdiff_t>(*insertion), expressions.code.begin(),
+                             expressions.code.end());
+    return true;
+  }
+
+  // Swaps two operands, or repeats one.
+  bool mix_operands(size_t place) {
+    Instruction& instruction = module_.functions[place];
+    const std::vector<size_t> candidates = analysis_.free_operands(place);
+    if (candidates.size() < 2 || instruction.opcode == spv::OpPhi) return false;
+    Id& first = instruction.operands[swarm_.pick(candidates)];
+    Id& second = instruction.operands[swarm_.pick(candidates)];
+    if (first == second || analysis_.type_of(first) != analysis_.type_of(second)) return false;
+    first = swarm_.percent(50) ? std::exchange(second, first) : second;
+    return true;
+  }
+
+  bool change_shuffle(size_t place) {
+    Instruction& instruction = module_.functions[place];
+    if (instruction.opcode != spv::OpVectorShuffle || instruction.operands.size() < 3) return false;
+    const std::optional<Numeric> source = analysis_.type_of(instruction.operands[0]);
+    if (!source) return false;
+    const uint32_t component = swarm_.below(source->components);
+    return std::exchange(swarm_.pick(std::span(instruction.operands).subspan(2)), component) != component;
+  }
+
+  Module& module_;
+  Swarm& swarm_;
+  const Analysis analysis_;
+};
+
+}  // namespace
+}  // namespace spirv
+
+std::optional<std::vector<uint32_t>> mutate_spirv(std::span<const uint32_t> words, uint64_t seed) {
+  std::optional<spirv::Module> module = spirv::Module::parse(words);
+  if (!module || module->functions.empty()) return std::nullopt;
+  Swarm swarm(seed);
+  if (!spirv::Mutator(*module, swarm).mutate()) return std::nullopt;
+  // What a mutation has cut off would otherwise pile up. Some is left, for the passes that remove dead code.
+  if (swarm.percent(70)) module->remove_unused(spirv::is_pure);
+  return module->words();
+}
+
+}  // namespace shakedown::fuzz

@@ -1,0 +1,77 @@
+#include "fuzzers/swarm.h"
+
+#include <algorithm>
+#include <array>
+
+namespace shakedown::fuzz {
+namespace {
+
+struct Odds {
+  Feature feature;
+  unsigned percent;
+  Feature needs = Feature::kAlways;  // One from an earlier row.
+};
+
+constexpr auto kOdds = std::to_array<Odds>({
+    {Feature::kFloats, 50},
+    {Feature::kVectors, 60},
+    {Feature::kSizedTypes, 50},
+    {Feature::kMatrices, 35, Feature::kFloats},
+    {Feature::kArrays, 50},
+    {Feature::kStructs, 30},
+    {Feature::kDynamicIndices, 60},
+    {Feature::kGlobals, 35},
+    {Feature::kIfs, 75},
+    {Feature::kLoops, 60},
+    {Feature::kSwitches, 30},
+    {Feature::kJumps, 60},
+    {Feature::kCalls, 40},
+    {Feature::kAtomics, 15},
+    {Feature::kPrecise, 40, Feature::kFloats},
+    {Feature::kMixedSigns, 40},
+    {Feature::kSpecConstants, 20},
+});
+
+}  // namespace
+
+Swarm::Swarm(uint64_t seed, bool allow_sized_types) : Random(seed) {
+  features_ = 1U << static_cast<unsigned>(Feature::kAlways);
+  for (const Odds& odds : kOdds) {
+    const bool is_allowed = has(odds.needs) && (allow_sized_types || odds.feature != Feature::kSizedTypes);
+    if (percent(odds.percent) && is_allowed) features_ |= 1U << static_cast<unsigned>(odds.feature);
+  }
+  const bool is_sized = has(Feature::kSizedTypes);
+  for (int count = between(1, 3); count > 0; --count) {
+    const unsigned size = is_sized ? one_of({8, 16, 32, 64, 64}) : 32;
+    integers_.emplace_back(ValueType::integer(size), percent(60));
+  }
+  for (int count = between(1, 2); count > 0; --count) {
+    reals_.emplace_back(ValueType::floating(is_sized ? one_of({16, 32, 64}) : 32));
+  }
+}
+
+bool Swarm::has_type(ValueType type) const {
+  if (!type.is_scalar() && !has(Feature::kVectors)) return false;
+  if (type.is_float() && !has(Feature::kFloats)) return false;
+  const std::vector<Numeric>& palette = type.is_float() ? reals_ : integers_;
+  return type.is_bool() || type.bits == 32 || std::ranges::count(palette, type.bits, &ValueType::bits) != 0;
+}
+
+Numeric Swarm::integer() { return pick(integers_); }
+
+Numeric Swarm::real() { return pick(reals_); }
+
+Numeric Swarm::numeric() {
+  const unsigned count = width();
+  if (percent(10)) return kBool.wide(count);
+  return (has(Feature::kFloats) && percent(45) ? real() : integer()).wide(count);
+}
+
+unsigned Swarm::width() { return has(Feature::kVectors) && percent(50) ? between(2, 4) : 1; }
+
+Stage Swarm::stage() {
+  if (percent(50)) return Stage::kCompute;
+  return percent(50) ? one_of({Stage::kVertex, Stage::kFragment}) : static_cast<Stage>(below(kStageNames.size()));
+}
+
+}  // namespace shakedown::fuzz

@@ -1,0 +1,83 @@
+// Swarm testing: each case draws a subset of the features, types and operations, and uses only those. Leaving most
+// things out makes the rest meet each other often, which is what finds bugs (Groce et al., ISSTA 2012).
+
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/types/stage.h"
+#include "fuzzers/numbers.h"
+#include "fuzzers/random.h"
+
+namespace shakedown::fuzz {
+
+enum class Feature : uint8_t {
+  kAlways,
+  kFloats,
+  kVectors,
+  kSizedTypes,  // Of 8, 16 and 64 bits.
+  kMatrices,
+  kArrays,
+  kStructs,
+  kDynamicIndices,
+  kGlobals,
+  kIfs,
+  kLoops,
+  kSwitches,
+  kJumps,
+  kCalls,
+  kAtomics,
+  kPrecise,
+  kMixedSigns,
+  kSpecConstants,
+};
+
+// A row in a generator's table of the things that it can make.
+template <class Action>
+struct Choice {
+  unsigned weight;
+  Feature feature;
+  Action action;
+};
+
+class Swarm : public Random {
+ public:
+  // A mutator may be given a shader that cannot have sized types.
+  explicit Swarm(uint64_t seed, bool allow_sized_types = true);
+
+  bool has(Feature feature) const { return ((features_ >> static_cast<unsigned>(feature)) & 1) != 0; }
+
+  // Whether this case uses a row of a table of operations.
+  bool has_operation(size_t row) const { return hash_combine(operation_seed_, row) % 100 < operation_percent_; }
+
+  // Whether this case uses values of that base type and size, and vectors if it is one.
+  bool has_type(ValueType type) const;
+
+  Numeric integer();  // A scalar.
+  Numeric real();     // A scalar.
+  Numeric numeric();
+  unsigned width();
+  Stage stage();
+
+  // By weight, from the rows whose feature is on.
+  template <class Action, size_t kCount>
+  Action choose(const std::array<Choice<Action>, kCount>& table) {
+    const auto weight_of = [&](const Choice<Action>& row) { return has(row.feature) ? row.weight : 0; };
+    unsigned total = 0;
+    for (const Choice<Action>& row : table) total += weight_of(row);
+    const Choice<Action>* row = table.data();
+    for (unsigned ticket = below(total); ticket >= weight_of(*row); ++row) ticket -= weight_of(*row);
+    return row->action;
+  }
+
+ private:
+  uint32_t features_ = 0;
+  uint64_t operation_seed_ = bits();
+  unsigned operation_percent_ = one_of({15U, 40U, 100U});
+  std::vector<Numeric> integers_;
+  std::vector<Numeric> reals_;
+};
+
+}  // namespace shakedown::fuzz
