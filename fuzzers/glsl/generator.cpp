@@ -107,13 +107,18 @@ class Generator {
     expressions_.scope.push_back(global);
   }
 
+  // glslang turns some expressions of specialisation constants into invalid SPIR-V, so code sees only a variable.
   void add_spec_constant() {
-    const Numeric type = swarm_.one_of({kInt, kUint, kBool});
+    const Numeric type = swarm_.one_of({kInt, kUint});
     const unsigned id = statements_.next_name;
-    const std::string name = statements_.new_name('c');
-    globals_ += fmt::format("layout(constant_id = {}) const {} {} = {};\n", id, name_of(type), name,
+    const std::string constant = statements_.new_name('c');
+    const Place global = {statements_.new_name('g'), Type::of(type)};
+    globals_ += fmt::format("layout(constant_id = {}) const {} {} = {};\n", id, global.type.name, constant,
                             expressions_.constant(type));
-    expressions_.scope.push_back({name, Type::of(type), /*is_writable=*/false});
+    globals_ += fmt::format("{} {} = {} {} {};\n", global.type.name, global.text, constant,
+                            swarm_.one_of({"+", "-", "*", "/", "%", "&", "^", "<<", ">>"}),
+                            literal(type, splat(swarm_.between(1, 31))));
+    expressions_.scope.push_back(global);
   }
 
   void add_callee() {

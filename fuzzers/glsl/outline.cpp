@@ -101,10 +101,10 @@ void Outline::read_globals() {
         read_declaration(member, end, next, tokens.size(), /*is_writable=*/false);
       }
     } else if (at(index) == ";") {
-      // A global with no initialiser may not have been written yet.
-      if (has_word("=") || has_word("in") || has_word("uniform")) {
-        read_declaration(begin, next, next, tokens.size(),
-                         !has_word("const") && !has_word("in") && !has_word("uniform"));
+      // A global with no initialiser may not have been written yet. For specialisation constants, see the generator.
+      const bool is_input = has_word("in") || has_word("uniform");
+      if (is_input || (has_word("=") && !has_word("layout"))) {
+        read_declaration(begin, next, next, tokens.size(), !is_input && !has_word("const"));
       }
       begin = next;
     }
