@@ -53,14 +53,14 @@ Finding stopped_run(const Trial& before, const Run& after) {
                  fmt::format("A run that was defined now has undefined behaviour:\n{}", after.why), before.inputs);
 }
 
-Finding changed_value(const ssa::Shader& original, const Trial& before, const Run& after,
+Finding changed_value(const ssa::Shader& shader, const Trial& before, const Run& after,
                       std::span<const Difference> differences) {
   const auto& [place, type, old_value, new_value] = differences.front();
   const auto is_written = [&](const Run& run) { return is_event(place.space) || run.memory.find(place) != nullptr; };
   const auto text = [&](const Run& run, const Scalar& value) {
     return value_text(place, type, value) + (is_written(run) ? "" : ", as it is never written");
   };
-  std::string what = fmt::format("{}\nwas     {}\nis now  {}", name_of(original, place, byte_size(type)),
+  std::string what = fmt::format("{}\nwas     {}\nis now  {}", name_of(shader, place, byte_size(type)),
                                  text(before.run, old_value), text(after, new_value));
   if (differences.size() > 1) what += fmt::format("\nIn all, {} values differ.", differences.size());
   const bool is_less_defined = new_value.is_undefined() && is_written(after);
@@ -87,7 +87,10 @@ struct BehaviourOracle::State {
       differences = std::move(comparison.differences);
     }
     if (!survives_second_look(shader, before, differences)) return std::nullopt;
-    return after.is_defined() ? changed_value(*original, before, after, differences) : stopped_run(before, after);
+    if (!after.is_defined()) return stopped_run(before, after);
+    // A form that does not write a place may have no variable for it.
+    const bool is_written_now = after.memory.find(differences.front().place) != nullptr;
+    return changed_value(is_written_now ? shader : *original, before, after, differences);
   }
 
   // Floats that are not precise may have been rearranged, and anything may follow from a float. So both shaders run
