@@ -192,6 +192,7 @@ Expected<void> validate(std::span<const uint32_t> words) {
   Instructions instructions = instructions_of(words);
   remove_non_semantic(instructions);
   const Words copy = copy_for_validator(words, instructions);
+  if (auto api = other_api(instructions); api && !run_validator(copy, SPV_ENV_UNIVERSAL_1_6)) return unsupported(*api);
   const std::optional<ToolError> error = run_validator(copy, kEnvironment);
   if (!error) return {};
 
@@ -203,7 +204,6 @@ Expected<void> validate(std::span<const uint32_t> words) {
   const size_t number = error->position.index;
   const Instruction* culprit = number >= 1 && number <= instructions.size() ? &instructions[number - 1] : nullptr;
   if (auto feature = unknown_feature(words[kVersionWord], instructions, *error, culprit)) return unsupported(*feature);
-  if (auto api = other_api(instructions); api && !run_validator(copy, SPV_ENV_UNIVERSAL_1_6)) return unsupported(*api);
   return invalid(fmt::format("word {}: {}", culprit != nullptr ? culprit->offset : 0, on_one_line(error->message)));
 }
 
