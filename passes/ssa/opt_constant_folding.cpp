@@ -1,4 +1,4 @@
-// Evaluates what the constants decide: arithmetic, loads from constant tables, and indices into vectors.
+// Evaluates what the constants decide: arithmetic, loads from constant tables, indices into vectors, and merges.
 //
 //   iadd(2, 3)             =>   5
 //   load table[1]          =>   the second element of its initialiser
@@ -54,6 +54,16 @@ std::optional<ConstantValue> evaluate(const Load& load) {
   return value;
 }
 
+// A phi after an if whose condition is constant. opt_dead_cf would get there too, but only one if of a chain a round.
+std::optional<ConstantValue> evaluate(const Phi& phi) {
+  const FlowNode* before = phi.block().previous();
+  const If* branch = before != nullptr ? before->as<If>() : nullptr;
+  const Constant* condition = branch != nullptr ? branch->condition().value().as<Constant>() : nullptr;
+  if (condition == nullptr) return std::nullopt;
+  const PhiSource* taken = phi.source_from(branch->arm(condition->bits() != 0).last_block());
+  return taken != nullptr ? constant_of(taken->value()) : std::nullopt;
+}
+
 // A vector_extract or a vector_insert whose index is a constant, as plain moves.
 Value* resolve_vector_index(Builder& b, Alu& alu) {
   if (alu.op() != Op::kVectorExtract && alu.op() != Op::kVectorInsert) return nullptr;
@@ -70,11 +80,12 @@ Value* resolve_vector_index(Builder& b, Alu& alu) {
 Value* simplify(Builder& b, Instruction& instruction, bool fold_floats) {
   std::optional<ConstantValue> value;
   if (const Load* load = instruction.as<Load>()) value = evaluate(*load);
+  if (const Phi* phi = instruction.as<Phi>()) value = evaluate(*phi);
   if (Alu* alu = instruction.as<Alu>()) {
     if (fold_floats || !computes_with_floats(alu->info())) value = evaluate(*alu);
     if (!value) return resolve_vector_index(b, *alu);
   }
-  return value ? &b.before(instruction).constant(*value) : nullptr;
+  return value ? &b.after(instruction).constant(*value) : nullptr;
 }
 
 }  // namespace

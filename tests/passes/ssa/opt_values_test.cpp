@@ -43,6 +43,12 @@ TEST(OptConstantFolding, FoldsAChainInOneRun) {
   EXPECT_THAT(needed_operations(shader), Each(AnyOf("constant", "store", "return")));
 }
 
+TEST(OptConstantFolding, FollowsBranchesThatDecideEachOther) {
+  auto shader = in_ssa("void main() { uint a = 0u; if (a == 0u) a += 1u; if (a != 1u) a = w[1]; w[0] = a * 5u; }");
+  EXPECT_THAT(run_checked(shader, "opt_constant_folding"), ChangedAndClean());
+  EXPECT_THAT(operations(shader), Not(Contains(AnyOf("phi", "imul"))));
+}
+
 TEST(OptConstantFolding, LeavesADivisionByZero) {
   auto shader = in_ssa("void main() { uint zero = 0u; if (w[0] == 77u) w[1] = 5u / zero; }");
   EXPECT_THAT(run_checked(shader, "opt_constant_folding"), UnchangedAndClean());
