@@ -30,6 +30,7 @@ constexpr auto kOdds = std::to_array<Odds>({
     {Feature::kPrecise, 40, Feature::kFloats},
     {Feature::kMixedSigns, 40},
     {Feature::kSpecConstants, 20},
+    {Feature::kConstantExpressions, 60},
 });
 
 }  // namespace

@@ -32,6 +32,7 @@ enum class Feature : uint8_t {
   kPrecise,
   kMixedSigns,
   kSpecConstants,
+  kConstantExpressions,
 };
 
 // A row in a generator's table of the things that it can make.

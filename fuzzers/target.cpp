@@ -21,7 +21,7 @@ namespace {
 
 using campaign::Board;
 
-constexpr unsigned kFreshPercent = 25;
+constexpr unsigned kFreshPercent = 50;
 constexpr unsigned kRandomOrderPercent = 30;
 constexpr unsigned kValidatedPercent = 3;
 constexpr unsigned kWantedRuns = 2;
@@ -133,8 +133,16 @@ void report(const Finding& finding, const FailingCase& failing) {
 
 int initialize(int* argument_count, char*** arguments) {
   read_environment();
-  // libFuzzer piles mutations on one another even when we have refused the result, so it may make only one at a time.
-  settings.flags = {fmt::format("-max_len={}", campaign::kMaxInputBytes), "-mutate_depth=1"};
+  settings.flags = {
+      fmt::format("-max_len={}", campaign::kMaxInputBytes),
+      // libFuzzer would pile a mutation on one that we have refused.
+      "-mutate_depth=1",
+      // In a compiler nearly every shader gives some loop a new count, so the corpus would keep them all.
+      "-use_counters=0",
+      // Each of these takes a fifth of the first minute.
+      "-entropic=0",
+      "-print_funcs=0",
+  };
   settings.arguments = {(*arguments)[0]};
   for (std::string& flag : settings.flags) settings.arguments.push_back(flag.data());
   settings.arguments.insert(settings.arguments.end(), *arguments + 1, *arguments + *argument_count + 1);

@@ -141,6 +141,7 @@ class Generator {
       statements_.declare(swarm_.percent(50) ? swarm_.pick(statements_.types) : Type::of(swarm_.numeric()));
     }
     if (is_main) {
+      if (swarm_.has(Feature::kConstantExpressions)) statements_.observe_constants();
       for (const Function& callee : statements_.callees) statements_.call(callee);
     }
     statements_.write(statement_count);

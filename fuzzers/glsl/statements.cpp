@@ -131,6 +131,22 @@ void Statements::observe(const Place& place) {
   write_output(leaf.type.numeric, leaf.text, /*is_exact=*/!leaf.type.numeric.is_float());
 }
 
+// Work for the folder: expressions that see only variables whose values are known.
+void Statements::observe_constants() {
+  const auto new_input = std::exchange(expressions_.new_input, nullptr);
+  const std::vector<Place> scope = std::exchange(expressions_.scope, {});
+  const Numeric type = swarm_.numeric();
+  for (int count = 3; count > 0; --count) {
+    const Place& variable = expressions_.scope.emplace_back(new_name('k'), Type::of(type));
+    line(fmt::format("{} {} = {};", variable.type.name, variable.text, expressions_.constant(type)));
+  }
+  for (int count = swarm_.between(2, 6); count > 0; --count) {
+    write_output(type, expressions_.loose_value(type, 2), /*is_exact=*/false);
+  }
+  expressions_.scope = scope;
+  expressions_.new_input = new_input;
+}
+
 void Statements::write_output(Numeric type, const std::string& value, bool is_exact) {
   const Numeric stored = type.is_bool() ? kUint.wide(type.components) : type;
   // A sum shows every iteration, where a store would show only the last.

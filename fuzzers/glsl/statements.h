@@ -33,6 +33,7 @@ class Statements {
   void declare(const Type& type);
   void call(const Function& callee);
   void observe(const Place& place);
+  void observe_constants();
   void line(std::string_view statement);
   std::string new_name(char initial);
 

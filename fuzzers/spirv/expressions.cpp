@@ -57,7 +57,7 @@ Id Expressions::emit(GLSLstd450 opcode, Id type, Operands operands) {
 }
 
 Id Expressions::leaf(Numeric type) {
-  if (swarm_.percent(type.is_bool() ? 10 : 25)) return constant(type);
+  if (has_only_constants || swarm_.percent(type.is_bool() ? 10 : 25)) return constant(type);
   Operands candidates;
   for (const Value& candidate : available) {
     if (candidate.type == type) candidates.push_back(candidate.id);

@@ -40,6 +40,7 @@ class Expressions {
   Code code;
   std::vector<Value> available;     // The values that dominate the end of `code`.
   std::function<Id(Numeric)> load;  // If set, reads a value from memory.
+  bool has_only_constants = false;  // If set, no operand is loaded, or taken from `available`.
 
  private:
   // expressions.cpp: leaves, and the instructions that the operation table has no row for.

@@ -30,6 +30,7 @@ void FunctionWriter::write(bool is_entry_point) {
   for (Callee& callee : program_.callees) {
     if (is_entry_point && !callee.is_called) call(callee);
   }
+  if (is_entry_point && swarm_.has(Feature::kConstantExpressions)) observe_constants();
   statements(budget_);
   if (block_ != 0) {
     observe_state();
@@ -129,6 +130,14 @@ void FunctionWriter::observe() {
     const Numeric type = swarm_.numeric();
     write_output({expressions_.value(type, depth()), type}, /*is_exact=*/!type.is_float());
   }
+}
+
+// Work for the folder, which costs little because it is gone after one pass.
+void FunctionWriter::observe_constants() {
+  expressions_.has_only_constants = true;
+  for (int count = swarm_.between(2, 8); count > 0; --count)
+    write_output(expressions_.loose_value(3), /*is_exact=*/false);
+  expressions_.has_only_constants = false;
 }
 
 void FunctionWriter::observe_state() {

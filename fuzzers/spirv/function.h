@@ -73,6 +73,7 @@ class FunctionWriter {
   void assign_slot();
   void shuffle_slots();
   void observe();
+  void observe_constants();
   void observe_state();
   void write_output(Value value, bool is_exact);
   void atomic();
