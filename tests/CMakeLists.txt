@@ -39,3 +39,9 @@ shakedown_tests(harness/load)
 shakedown_tests(cli)
 target_compile_definitions(cli_tests PRIVATE SHAKEDOWN_BINARY_DIR="${PROJECT_BINARY_DIR}")
 add_dependencies(cli_tests shakedown)
+
+shakedown_tests(fuzzers shakedown_fuzzers)
+
+shakedown_tests(harness/campaign)
+target_compile_definitions(harness_campaign_tests PRIVATE SHAKEDOWN_BINARY_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(harness_campaign_tests shakedown fuzz_targets)

@@ -76,9 +76,25 @@ bool can_be_exact(const ssa::OpInfo& op, const ssa::Signature& signature) {
   return !signature.result.is_int() || !signature.operands[0].is_float() || is_float_to_integer(op.op);
 }
 
-std::pair<const ssa::OpInfo&, const ssa::Signature&> draw_operation(Swarm& swarm, ValueType type, bool must_be_exact) {
+const std::vector<Producers>& all_producers() {
   static const std::vector<Producers> kProducers = group_by_result();
-  const std::vector<Overloads>& producers = std::ranges::find(kProducers, type, &Producers::type)->overloads;
+  return kProducers;
+}
+
+using Operation = std::pair<const ssa::OpInfo&, const ssa::Signature&>;
+
+// Drawing the type first would seldom reach an operation that has only one.
+Operation draw_any_operation(Swarm& swarm) {
+  const ssa::OpInfo& op = swarm.pick(ssa::all_ops());
+  while (true) {
+    const std::vector<Overloads>& producers = swarm.pick(all_producers()).overloads;
+    const auto found = std::ranges::find(producers, &op, &Overloads::op);
+    if (found != producers.end()) return {op, swarm.pick(found->signatures)};
+  }
+}
+
+Operation draw_operation(Swarm& swarm, ValueType type, bool must_be_exact) {
+  const std::vector<Overloads>& producers = std::ranges::find(all_producers(), type, &Producers::type)->overloads;
   const bool wants_common = swarm.percent(30);
   // The swarm's subsets are wishes: they may leave no way to make this type.
   constexpr int kPatience = 64;
@@ -104,8 +120,9 @@ Id Expressions::operation(Numeric type, int depth) {
 }
 
 Value Expressions::loose_value(int depth) {
-  const Numeric type = swarm_.numeric();
-  const auto [op, signature] = draw_operation(swarm_, type, /*must_be_exact=*/false);
+  const auto [op, signature] = swarm_.percent(25) ? draw_any_operation(swarm_)
+                                                  : draw_operation(swarm_, swarm_.numeric(), /*must_be_exact=*/false);
+  const Numeric type(signature.result, swarm_.integer().is_signed);
   return {apply(op, signature, type.is_signed, depth - 1, /*must_be_exact=*/false), type};
 }
 

@@ -1,0 +1,251 @@
+// Campaigns from end to end, with the real targets; and the folders that they leave.
+
+#include "harness/campaign/campaign.h"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "core/support/faults.h"
+#include "harness/load/load.h"
+#include "harness/whole_file.h"
+
+namespace shakedown {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+// Tests end their campaigns when they have seen enough, so a slow machine makes them slower but does not fail them.
+constexpr double kPatience = 120;
+
+std::string text_of(const std::string& path) { return read_whole_file(path).value(); }
+nlohmann::json json_of(const std::string& path) { return nlohmann::json::parse(text_of(path)); }
+
+// 0 if this process has no child.
+pid_t first_child() { return std::atoi(text_of(fmt::format("/proc/self/task/{}/children", gettid())).c_str()); }
+
+class Campaign : public testing::Test {
+ protected:
+  Campaign() { fs::create_directories(folder); }
+  ~Campaign() override { fs::remove_all(folder); }
+
+  CampaignSummary run_until(const std::function<bool(const CampaignSummary&)>& is_enough) {
+    options.on_progress = [&](const CampaignSummary& summary) {
+      if (!summary.interrupted && is_enough(summary)) std::raise(SIGINT);
+    };
+    const auto summary = run_campaign(options);
+    EXPECT_TRUE(summary) << summary.error();
+    EXPECT_EQ(first_child(), 0);
+    return summary.value_or(CampaignSummary());
+  }
+
+  // Sends the target one signal, and runs until it has been replaced by one that works.
+  CampaignSummary run_and_signal(int signal) {
+    options.targets = {"spirv"};
+    uint64_t cases_then = 0;
+    return run_until([&](const CampaignSummary& summary) {
+      if (cases_then == 0 && summary.cases > 0) {
+        cases_then = summary.cases;
+        if (const pid_t child = first_child(); child > 0) kill(child, signal);
+      }
+      return !summary.findings.empty() && summary.cases > cases_then + 10;
+    });
+  }
+
+  // Gives the exit status, and what was printed.
+  std::pair<int, std::string> shell(const std::string& command) const {
+    const std::string line =
+        fmt::format(R"(PATH='{}':"$PATH"; {} >"{}/log" 2>&1)", SHAKEDOWN_BINARY_DIR, command, folder);
+    const int status = std::system(line.c_str());
+    return {WEXITSTATUS(status), text_of(folder + "/log")};
+  }
+
+  std::string error() const {
+    const auto summary = run_campaign(options);
+    return summary ? "" : summary.error();
+  }
+
+  const std::string folder = fmt::format("{}campaign {}'s", testing::TempDir(), getpid());
+  CampaignOptions options = {
+      .seconds = kPatience, .out = folder + "/out", .seed = 1, .program_folder = SHAKEDOWN_BINARY_DIR};
+};
+
+TEST_F(Campaign, FindsEachPlantedFaultAndTheReplayShowsItAgain) {
+  const std::map<std::string_view, std::vector<std::string>> culprits = {
+      {"phi-source-on-shader", {"lower_vars_to_ssa", "regs_to_ssa", "lower_phis_to_scalar"}},
+      {"register-on-scratch", {"lower_locals_to_regs"}},
+      {"local-in-stale-function", {"read_spirv"}},
+      {"fold-signed-shift-as-unsigned", {"opt_constant_folding", "read_spirv"}},
+      {"fold-smod-as-srem", {"opt_constant_folding", "read_spirv"}},
+  };
+  options.stop_at_first = true;
+  for (const FaultInfo& fault : all_faults()) {
+    SCOPED_TRACE(fault.name);
+    options.faults = {std::string(fault.name)};
+    options.out = fmt::format("{}/{}", folder, fault.name);
+    const CampaignSummary summary = run_campaign(options).value();
+    ASSERT_FALSE(summary.findings.empty());
+    EXPECT_LT(summary.seconds, 60);
+    const SavedFinding& finding = summary.findings[0];
+    EXPECT_THAT(json_of(finding.folder + "/finding.json")["pass"].get<std::string>(),
+                testing::AnyOfArray(culprits.at(fault.name)));
+
+    constexpr std::string_view kReplay = "\nreplay: ";
+    std::string command = finding.report.substr(finding.report.rfind(kReplay) + kReplay.size());
+    command.back() = ' ';
+    const auto [status, output] = shell(command + "--json");
+    EXPECT_EQ(status, 1);
+    EXPECT_THAT(output, HasSubstr(finding.signature));
+  }
+}
+
+TEST_F(Campaign, GoesOnAfterAFindingAndResumesWithoutLosingIt) {
+  options.faults = {"register-on-scratch"};
+  options.targets = {"spirv"};
+  const CampaignSummary first = run_until(
+      [](const CampaignSummary& so_far) { return !so_far.findings.empty() && so_far.findings[0].count >= 3; });
+  ASSERT_EQ(first.findings.size(), 1U);
+  EXPECT_GE(first.findings[0].count, 3U);
+  EXPECT_TRUE(first.interrupted);
+
+  options.faults = {};
+  const CampaignSummary second = run_until([](const CampaignSummary& so_far) { return so_far.cases > 0; });
+  EXPECT_THAT(second.findings, IsEmpty());
+  EXPECT_EQ(second.earlier_findings, 1U);
+  const nlohmann::json record = json_of(options.out + "/campaign.json");
+  EXPECT_EQ(record["format"], 1);
+  EXPECT_EQ(record["cases"], first.cases + second.cases);
+  EXPECT_EQ(record["conclusive"], first.conclusive + second.conclusive);
+  EXPECT_EQ(saved_findings(options.out).value().at(0).count, first.findings[0].count);
+}
+
+TEST_F(Campaign, SharesOneJobEndsOnTimeAndKeepsRealShaders) {
+  options.seconds = 2;
+  const CampaignSummary summary = run_campaign(options).value();
+  EXPECT_THAT(summary.findings, IsEmpty());
+  EXPECT_THAT(summary.seconds, testing::AllOf(testing::Ge(2), testing::Lt(10)));
+  EXPECT_GE(summary.conclusive * 10, summary.cases * 8);
+  EXPECT_GT(summary.compared_exactly, 0U);
+  ASSERT_EQ(summary.targets.size(), all_targets().size());
+  for (const TargetSummary& target : summary.targets) {
+    EXPECT_GT(target.cases, 0U) << target.name;
+    EXPECT_GE(target.seconds, 0.5) << target.name;
+    const fs::path kept = fs::directory_iterator(options.out + "/corpus/" + target.name)->path();
+    EXPECT_TRUE(load(kept.string(), text_of(kept))) << kept;
+  }
+}
+
+TEST_F(Campaign, SavesACrashAndStartsTheTargetAgain) {
+  const CampaignSummary summary = run_and_signal(SIGSEGV);
+  ASSERT_EQ(summary.findings.size(), 1U);
+  EXPECT_THAT(summary.findings[0].signature, StartsWith("crash-signal-"));
+  EXPECT_TRUE(load("shader.spv", text_of(summary.findings[0].folder + "/shader.spv")));
+  EXPECT_TRUE(summary.interrupted);
+}
+
+TEST_F(Campaign, SavesAHangAndStartsTheTargetAgain) {
+  options.seconds_per_case = 3;
+  const CampaignSummary summary = run_and_signal(SIGSTOP);
+  ASSERT_FALSE(summary.findings.empty());
+  EXPECT_THAT(summary.findings[0].signature, StartsWith("crash-timeout-"));
+  EXPECT_TRUE(summary.interrupted);
+}
+
+TEST_F(Campaign, StartsFromTheUsersShadersWithTheUsersPasses) {
+  const std::string shader = R"(#version 310 es
+    precision highp float;
+    layout(location = 0) out vec4 colour;
+    void main() { float users_own[2] = float[](1.0, 2.0); colour = vec4(users_own[int(gl_FrontFacing)]); })";
+  const std::string mine = folder + "/mine";
+  ASSERT_TRUE(make_folder(mine) && write_whole_file(mine + "/a.frag", shader) &&
+              write_whole_file(mine + "/notes", "x"));
+  options.corpus_folders = {mine};
+  options.targets = {"glsl"};
+  options.faults = {"register-on-scratch"};
+  options.passes = {find_pass("lower_locals_to_regs")};
+  const CampaignSummary summary = run_until([](const CampaignSummary& so_far) { return !so_far.findings.empty(); });
+  ASSERT_EQ(summary.findings.size(), 1U);
+  EXPECT_THAT(text_of(summary.findings[0].folder + "/shader.frag"), HasSubstr("users_own"));
+  EXPECT_THAT(summary.findings[0].report, HasSubstr(" --passes lower_locals_to_regs "));
+  EXPECT_EQ(text_of(mine + "/a.frag"), shader);
+  EXPECT_EQ(std::distance(fs::directory_iterator(mine), {}), 2);
+}
+
+TEST_F(Campaign, NamesWhatStopsItFromRunning) {
+  const CampaignOptions good = options;
+  options.targets = {"hlsl"};
+  EXPECT_THAT(error(), HasSubstr("no target 'hlsl'"));
+
+  options = good;
+  options.corpus_folders = {folder + "/missing"};
+  EXPECT_THAT(error(), HasSubstr("missing: No such file"));
+
+  options = good;
+  options.out = good.out + "/campaign.json/out";
+  EXPECT_THAT(error(), HasSubstr("cannot make the folder"));
+
+  options = good;
+  options.program_folder = folder;
+  EXPECT_THAT(error(), HasSubstr("cannot run"));
+  ASSERT_TRUE(write_whole_file(folder + "/shakedown-fuzz-spirv", "#!/bin/sh\necho no library\n"));
+  fs::permissions(folder + "/shakedown-fuzz-spirv", fs::perms::owner_all);
+  options.targets = {"spirv"};
+  EXPECT_THAT(error(), HasSubstr("the spirv target ended before it ran a case\nno library"));
+
+  options = good;
+  ASSERT_TRUE(write_whole_file(good.out + "/campaign.json", R"({"format": 2})"));
+  EXPECT_THAT(error(), HasSubstr("is not of format 1"));
+  const auto lock = FolderLock::take(good.out, FolderLock::IfHeld::kFail);
+  EXPECT_THAT(error(), HasSubstr("in use"));
+}
+
+TEST_F(Campaign, ATargetThatIsRunByHandPrintsTheReportAndLeavesTheInput) {
+  const auto [status, output] = shell(fmt::format(
+      R"(SHAKEDOWN_FAULTS=register-on-scratch shakedown-fuzz-spirv -seed=1 -runs=500 -exact_artifact_path="{}/a.spv")",
+      folder));
+  EXPECT_NE(status, 0);
+  EXPECT_THAT(output, HasSubstr("after lower_locals_to_regs"));
+  EXPECT_TRUE(load("a.spv", text_of(folder + "/a.spv")));
+}
+
+using Findings = Campaign;
+
+TEST_F(Findings, KeepACountAndTheSmallestCase) {
+  const Finding finding = {"behaviour", "wrong-value", "iadd", "It differs.", "opt_cse"};
+  ASSERT_TRUE(save_finding(folder, finding, {"middling", "frag", {.seed = 1}}));
+  ASSERT_TRUE(save_finding(folder, finding, {"small", "comp", {.seed = 2}, "glsl"}));
+  const SavedFinding saved = save_finding(folder, finding, {"the largest", "vert", {.seed = 3}}).value();
+  EXPECT_EQ(saved.count, 3U);
+  EXPECT_THAT(saved.report, EndsWith("/shader.comp' --seed 2\n"));
+  EXPECT_EQ(text_of(saved.folder + "/shader.comp"), "small");
+  std::set<std::string> files;
+  for (const auto& entry : fs::directory_iterator(saved.folder)) files.insert(entry.path().filename());
+  EXPECT_THAT(files, ElementsAre("finding.json", "report.txt", "shader.comp"));
+  const nlohmann::json record = json_of(saved.folder + "/finding.json");
+  EXPECT_EQ(record["format"], 1);
+  EXPECT_EQ(record["signature"], finding.signature());
+  EXPECT_EQ(record["target"], "glsl");
+  EXPECT_EQ(record["seed"], 2);
+}
+
+TEST(ReplayCommand, QuotesWhatAShellWouldRead) {
+  EXPECT_EQ(replay_command("-a b's.comp",
+                           {.faults = {"f"}, .passes = std::vector<std::string>(), .arguments = {"-D", "N=$1"}}),
+            R"(shakedown check './-a b'\''s.comp' --fault f --passes none -D 'N=$1')");
+}
+
+}  // namespace
+}  // namespace shakedown
