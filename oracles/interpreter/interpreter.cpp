@@ -49,7 +49,8 @@ class Interpreter::Machine {
     const ssa::Call* call;  // Null for the entry point.
     size_t first_value;
     size_t first_argument;
-    uint32_t activation;  // Tells this call's locals and registers from those that earlier calls left.
+    uint64_t first_block;  // In the run's coverage.
+    uint32_t activation;   // Tells this call's locals and registers from those that earlier calls left.
   };
 
   struct Argument {
@@ -90,7 +91,8 @@ class Interpreter::Machine {
     }
     first_value_ = frames_.empty() ? 0 : first_value_ + frames_.back().function->value_count();
     values_.resize(std::max(values_.size(), first_value_ + function.value_count()));
-    frames_.push_back({&function, call, first_value_, first_argument, ++activation_count_});
+    const uint64_t first_block = hash_combine(function.value_count(), function.block_count());
+    frames_.push_back({&function, call, first_value_, first_argument, first_block, ++activation_count_});
     for (const ssa::Variable& local : function.locals()) invocation_.initialize(local);
     block_ = &function.entry_block();
     next_ = block_->instructions().first();
@@ -118,6 +120,7 @@ class Interpreter::Machine {
       first = first->next();
     }
     invocation_.spend(incoming_.size());
+    invocation_.cover(frames_.back().first_block + target.id());
     block_ = &target;
   }
 

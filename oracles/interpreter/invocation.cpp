@@ -24,6 +24,7 @@ void Invocation::start(Stage stage, const Inputs& inputs, const RunOptions& opti
   run.why.clear();
   run.operation = {};
   run.steps = 0;
+  run.coverage.reset();
   run.memory.clear();
 }
 
@@ -76,6 +77,7 @@ void Invocation::initialize(const ssa::Variable& variable) {
 
 void Invocation::store_initializer(const Pointer& pointer, const uint64_t*& bits) {
   const Type& type = *pointer.type;
+  if (type.scalar_count == 0) return;
   if (type.is_numeric() && !type.is_vector()) {
     store_scalar(pointer, pointer.place, type.value, Scalar::exact(*bits++));
     return;

@@ -28,6 +28,8 @@ class Invocation {
     if (run_->steps > options_.step_budget) stop(Status::kOutOfSteps, "the run did not end in time");
   }
 
+  void cover(uint64_t block) { run_->coverage.set(block % run_->coverage.size()); }
+
   // The bits of a value that the run's course depends on. `role` is what it is, as in "a condition".
   uint64_t decide(const Scalar& value, std::string_view role);
 

@@ -16,7 +16,7 @@ struct Trial {
 };
 
 struct Trials {
-  std::vector<Trial> defined;  // At most `wanted_runs`, with the most telling first.
+  std::vector<Trial> defined;  // At most `wanted_runs`, starting with one that writes much that is known.
   std::string why_none;
 };
 

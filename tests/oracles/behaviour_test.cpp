@@ -153,6 +153,13 @@ TEST(Inputs, DoNotDependOnNamesOrOnTheOrderOfDeclarations) {
   EXPECT_GE(oracle.compared_exactly(), 8);
 }
 
+TEST(Inputs, AreChosenToReachMoreBlocks) {
+  const auto before = shader_with("w[9] = 1; if (w[0] + w[1] + w[2] + w[3] + w[4] + w[5] + w[6] == 0) w[9] = 2;");
+  const auto after = shader_with("w[9] = 1;");
+  EXPECT_FALSE(BehaviourOracle(*before, {.wanted_runs = 2}).check(*after));
+  EXPECT_TRUE(BehaviourOracle(*before, {.wanted_runs = 3}).check(*after));
+}
+
 TEST(Counts, TellExactComparisonsFromOthers) {
   const auto shader =
       shader_with("float one = 1; w[0] = 1; data.f[0] = exp(one); uint u; w[1] = u; w[2] = 2; w[3] = 3; w[4] = 4;");
