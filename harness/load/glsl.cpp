@@ -8,9 +8,11 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 
 #include "harness/load/glsl_version.h"
 #include "harness/load/glslang.h"
+#include "harness/load/instructions.h"
 #include "harness/load/languages.h"
 #include "harness/load/text.h"
 #include "harness/load/tools.h"
@@ -51,7 +53,6 @@ constexpr auto kFeatureComplaints = std::to_array<std::string_view>({
     "undeclared identifier",
     "Reserved word",
     "unexpected IDENTIFIER",
-    "compute shaders require",
 });
 constexpr unsigned kVersionWithArbFeatures = 450;
 
@@ -81,36 +82,52 @@ std::unexpected<Rejection> reject(const GlslError& error) {
   return contains_any(error.message, kBeyondGlslang) ? unsupported(error.message) : invalid(error.message);
 }
 
+// OpenGL sets a sampler or an image through its location. glslang keeps that, and Vulkan forbids it.
+Words without_handle_locations(const Words& words) {
+  const Instructions instructions = instructions_of(words);
+  std::unordered_set<uint32_t> handles;
+  for (const Instruction& instruction : instructions) {
+    const auto storage = static_cast<spv::StorageClass>(instruction.word(3));
+    if (instruction.opcode() == spv::Op::OpVariable && storage == spv::StorageClass::UniformConstant) {
+      handles.insert(instruction.word(2));
+    }
+  }
+  Words kept(words.begin(), words.begin() + kHeaderWords);
+  kept.reserve(words.size());
+  for (const Instruction& instruction : instructions) {
+    const bool is_dropped = instruction.opcode() == spv::Op::OpDecorate && handles.contains(instruction.word(1)) &&
+                            static_cast<spv::Decoration>(instruction.word(2)) == spv::Decoration::Location;
+    if (!is_dropped) kept.insert(kept.end(), instruction.words.begin(), instruction.words.end());
+  }
+  return kept;
+}
+
 class GlslLoader {
  public:
   GlslLoader(GlslSource source, std::string directives, const LoadOptions& options)
       : source_(std::move(source)), directives_(std::move(directives)), options_(options) {}
 
-  Expected<Words> load() {
-    // The directive moves to the front, as glslang allows not even a comment before it in GLSL ES.
-    const std::optional<GlslVersion> written = take_version(source_.text);
-    const GlslVersion version = written.value_or(GlslVersion());
-    if (written) source_.prologue = version.directive() + directives_;
-
+  // The directive has been taken from the text, as glslang allows not even a comment before it in GLSL ES.
+  Expected<Words> load(const GlslVersion& version) {
+    if (const unsigned first = first_version_with(source_.stage, version); version.number < first) {
+      const std::string message = fmt::format("{}:{}: a .{} shader must begin with #version {} or later", source_.path,
+                                              version.line, name_of(source_.stage), first);
+      return load_with_arb_features(version, {message});
+    }
+    source_.prologue = version.directive() + directives_;
     std::optional<GlslError> vulkan_error;
-    if (!written || version_for_spirv(version) == version) {
+    if (version_for_spirv(version).directive() == version.directive()) {
       std::expected<Words, GlslError> words = compile(Dialect::kVulkan);
-      if (words) return has_legacy_output(*words) ? load_opengl(version) : validated(std::move(*words));
+      if (words)
+        return has_legacy_output(*words) ? load_opengl(version, version_for_spirv(version)) : validated(*words);
       vulkan_error = std::move(words.error());
     }
     const std::optional<GlslError> error = opengl_error();
-    if (!error) return load_opengl(version);
+    if (!error) return load_opengl(version, version_for_spirv(version));
 
     // The flavour that got further is the one that was meant.
     const GlslError& meant = vulkan_error && vulkan_error->line >= error->line ? *vulkan_error : *error;
-    if (written && may_lack_arb_feature(version, *error)) {
-      const GlslVersion later = {kVersionWithArbFeatures, "compatibility"};
-      source_.prologue = later.directive() + directives_;
-      const std::optional<GlslError> later_error = opengl_error();
-      if (!later_error) return load_opengl(later);
-      if (contains_any(later_error->message, kMissingParts)) return reject(*later_error);
-    }
-    return reject(meant);
+    return contains_any(error->message, kFeatureComplaints) ? load_with_arb_features(version, meant) : reject(meant);
   }
 
  private:
@@ -135,14 +152,20 @@ class GlslLoader {
     return checked ? std::nullopt : std::optional(std::move(checked.error()));
   }
 
-  bool may_lack_arb_feature(const GlslVersion& version, const GlslError& error) const {
-    return !version.is_es() && version.number < kVersionWithArbFeatures && enables_arb_extension(source_.text) &&
-           contains_any(error.message, kFeatureComplaints);
+  // `error` stands, unless the shader enables an ARB extension and is legal at a later version.
+  Expected<Words> load_with_arb_features(const GlslVersion& version, const GlslError& error) {
+    if (version.is_es() || version.number >= kVersionWithArbFeatures || !enables_arb_extension(source_.text)) {
+      return reject(error);
+    }
+    const GlslVersion later = {kVersionWithArbFeatures, "compatibility"};
+    source_.prologue = later.directive() + directives_;
+    const std::optional<GlslError> later_error = opengl_error();
+    if (!later_error) return load_opengl(version, version_for_spirv(later));
+    return reject(contains_any(later_error->message, kMissingParts) ? *later_error : error);
   }
 
-  // The shader is legal OpenGL at that version.
-  Expected<Words> load_opengl(const GlslVersion& version) {
-    const GlslVersion raised = version_for_spirv(version);
+  // The shader is legal OpenGL. It was written for `version`, and is compiled as `raised`.
+  Expected<Words> load_opengl(const GlslVersion& version, const GlslVersion& raised) {
     if (raised.number != version.number && source_.text.contains("__VERSION__")) {
       return unsupported(
           fmt::format("{}: __VERSION__ in GLSL {}, which glslang makes no SPIR-V of", source_.path, version.number));
@@ -150,10 +173,11 @@ class GlslLoader {
     source_.prologue = raised.directive() + directives_ + legacy_definitions(version, source_.stage, source_.text);
     std::expected<Words, GlslError> words = compile(Dialect::kRelaxedVulkan);
     if (!words) return unsupported("legal in OpenGL, but glslang makes no SPIR-V of it: " + words.error().message);
-    return validated(std::move(*words));
+    return validated(*words);
   }
 
-  Expected<Words> validated(Words words) const {
+  Expected<Words> validated(const Words& compiled) const {
+    Words words = without_handle_locations(compiled);
     if (const Expected<void> verdict = options_.validate ? validate(words) : Expected<void>(); !verdict) {
       return unsupported("glslang makes no valid Vulkan module of this shader: " + verdict.error().message);
     }
@@ -171,7 +195,9 @@ Expected<Words> load_glsl(std::string_view path, std::string_view text, Stage st
   Expected<std::string> directives = directives_for(text, options);
   if (!directives) return std::unexpected(directives.error());
   GlslSource source{.path = path, .stage = stage, .prologue = "", .text = std::string(text)};
-  return GlslLoader(std::move(source), std::move(*directives), options).load();
+  const Expected<GlslVersion> version = take_version(path, source.text);
+  if (!version) return std::unexpected(version.error());
+  return GlslLoader(std::move(source), std::move(*directives), options).load(*version);
 }
 
 }  // namespace shakedown::loading

@@ -24,6 +24,33 @@ size_t skip_space_and_comments(std::string_view text) {
   return text.size();
 }
 
+struct Line {
+  std::string text;  // With a space for each comment.
+  size_t end;
+};
+
+Line line_from(std::string_view text, size_t at) {
+  std::string line;
+  while (at < text.size() && text[at] != '\n' && !text.substr(at).starts_with("//")) {
+    const size_t close = text.substr(at).starts_with("/*") ? text.find("*/", at + 2) : std::string_view::npos;
+    line += close == std::string_view::npos ? text[at] : ' ';
+    at = close == std::string_view::npos ? at + 1 : close + 2;
+  }
+  return {line, at};
+}
+
+// glslang takes a guess at any other, and may then print pages of its built-ins on standard output.
+bool exists(const GlslVersion& version) {
+  constexpr auto kDesktop = std::to_array<unsigned>({110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460});
+  constexpr auto kEs = std::to_array<unsigned>({300, 310, 320});
+  constexpr unsigned kFirstWithProfiles = 150;
+  if (version.profile == "es") return std::ranges::count(kEs, version.number) != 0;
+  const bool is_desktop = std::ranges::count(kDesktop, version.number) != 0;
+  if (version.profile.empty()) return is_desktop || version.is_es();
+  return is_desktop && version.number >= kFirstWithProfiles &&
+         (version.profile == "core" || version.profile == "compatibility");
+}
+
 bool is_in_identifier(char letter) {
   return letter == '_' || (letter >= '0' && letter <= '9') || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
 }
@@ -100,22 +127,29 @@ constexpr auto kRenames = std::to_array<Rename>({
 
 std::string GlslVersion::directive() const { return fmt::format("#version {} {}\n", number, profile); }
 
-std::optional<GlslVersion> take_version(std::string& text) {
+Expected<GlslVersion> take_version(std::string_view path, std::string& text) {
   const size_t start = skip_space_and_comments(text);
-  const std::string_view rest = std::string_view(text).substr(start);
-  const std::string_view line = rest.substr(0, rest.find_first_of("\n/"));
-  const std::vector<std::string_view> tokens = split(line, "# \t");
-  if (!line.starts_with('#') || tokens.empty() || tokens[0] != "version") {
-    const bool comes_later = rest.contains("#version") || rest.contains("# version");
-    return comes_later ? std::nullopt : std::optional(GlslVersion());
-  }
-  if (tokens.size() < 2 || tokens.size() > 3 || std::ranges::count(line, '#') != 1) return std::nullopt;
+  if (start == text.size() || text[start] != '#') return GlslVersion();
+  const Line line = line_from(text, start + 1);
+  const std::vector<std::string_view> tokens = split(line.text, " \t");
+  if (tokens.empty() || tokens[0] != "version") return GlslVersion();
 
-  GlslVersion version{.profile = std::string(tokens.size() == 3 ? tokens[2] : "")};
-  const char* end = tokens[1].data() + tokens[1].size();
-  if (std::from_chars(tokens[1].data(), end, version.number) != std::from_chars_result{end, {}}) return std::nullopt;
-  text.replace(start, line.size(), line.size(), ' ');
+  GlslVersion version{.number = 0, .profile = std::string(tokens.size() == 3 ? tokens[2] : "")};
+  version.line += std::ranges::count(std::string_view(text).substr(0, start), '\n');
+  if (tokens.size() >= 2 && tokens.size() <= 3 && tokens[1].size() == 3) {
+    std::from_chars(tokens[1].data(), tokens[1].data() + tokens[1].size(), version.number);
+  }
+  if (!exists(version)) {
+    return invalid(fmt::format("{}:{}: '#{}' names no version of GLSL", path, version.line, line.text));
+  }
+  for (size_t at = start; at < line.end; ++at) text[at] = text[at] == '\n' ? '\n' : ' ';
   return version;
+}
+
+unsigned first_version_with(Stage stage, const GlslVersion& version) {
+  if (stage == Stage::kVertex || stage == Stage::kFragment) return 0;
+  if (version.is_es()) return 310;
+  return stage == Stage::kCompute ? 420 : 150;
 }
 
 GlslVersion version_for_spirv(const GlslVersion& version) {

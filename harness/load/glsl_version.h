@@ -2,10 +2,10 @@
 
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
+#include "core/support/rejection.h"
 #include "core/types/stage.h"
 
 namespace shakedown::loading {
@@ -13,15 +13,18 @@ namespace shakedown::loading {
 struct GlslVersion {
   unsigned number = 110;
   std::string profile = {};
+  size_t line = 1;  // Of the directive.
 
   bool is_es() const { return number == 100 || profile == "es"; }
   std::string directive() const;
-  bool operator==(const GlslVersion&) const = default;
 };
 
-// Overwrites the directive with spaces. If it is malformed or out of place, gives nothing and leaves it for glslang to
-// complain of.
-std::optional<GlslVersion> take_version(std::string& text);
+// Overwrites the directive with spaces, if the text begins with one. One that comes later is left for glslang to
+// refuse.
+Expected<GlslVersion> take_version(std::string_view path, std::string& text);
+
+// The lowest version of that kind, ES or not, in which glslang has the stage.
+unsigned first_version_with(Stage stage, const GlslVersion& version);
 
 // The nearest version that glslang makes SPIR-V from.
 GlslVersion version_for_spirv(const GlslVersion& version);

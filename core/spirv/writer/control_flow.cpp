@@ -31,6 +31,7 @@ void FunctionWriter::write() {
   begin_function();
   begin_block(declarations_.new_id());
   declare_locals();
+  for (const ssa::Phi* phi : function_.entry_block().phis()) values_[phi->id()] = join(*phi, {});
   if (write_region(function_.body())) code_.add(Op::OpReturn);
   code_.add(Op::OpFunctionEnd);
 }
@@ -87,10 +88,12 @@ Id FunctionWriter::join(const ssa::Phi& phi, std::span<const Edge> edges) {
 
   // Edges come in the order of the text, as sources mostly do, so each search starts where the last one ended.
   operands_.clear();
+  SHAKEDOWN_ASSERT(!phi.sources().empty());
   auto source = phi.sources().begin();
   for (const Edge& edge : edges) {
-    while (&(*source).block() != edge.block) {
+    for (const auto first_tried = source; &(*source).block() != edge.block;) {
       if (++source == phi.sources().end()) source = phi.sources().begin();
+      SHAKEDOWN_ASSERT(source != first_tried);
     }
     operands_.insert(operands_.end(), {id_of((*source).value()), edge.label});
   }

@@ -83,7 +83,19 @@ TEST(Glsl, AnErrorHasItsFileAndLine) {
               AllOf(Invalid("dir/a.comp:5:"), HasSubstr("'x'")));
   EXPECT_THAT(outcome("a.frag", "void main() {\n  x = 1;\n}"), Invalid("a.frag:2:"));
   EXPECT_THAT(outcome("a.frag", "int a;\n#version 450\nvoid main() {}"), Invalid("#version"));
-  EXPECT_THAT(outcome("a.frag", "#version 451\nvoid main() {}"), Invalid("version"));
+}
+
+TEST(Glsl, TheVersionMustExistAndHaveTheStage) {
+  testing::internal::CaptureStdout();
+  for (const std::string version : {"451", "300", "450 es", "130 core", "100 es", "4x0", "", "450 core 1"}) {
+    EXPECT_THAT(outcome("a.frag", "\n#version " + version + "\nvoid main() {}"), Invalid("a.frag:2: '#version"));
+  }
+  EXPECT_THAT(outcome("a.comp", "void main() {}"), Invalid("#version 420 or later"));
+  EXPECT_THAT(outcome("a.geom", "#version 300 es\nvoid main() {}"), Invalid("#version 310 or later"));
+  EXPECT_EQ(outcome("a.comp", "#version 330\n#extension GL_ARB_compute_shader : enable\nvoid main() {}"), "loaded");
+  EXPECT_EQ(outcome("a.comp", "# /* a\n */ version 450 /* b */ core // c\nvoid main() {}"), "loaded");
+  EXPECT_EQ(outcome("a.vert", "void main() { int a = A; }  // No #version.", {.macros = {"A"}}), "loaded");
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "");
 }
 
 TEST(Glsl, TheErrorIsThatOfTheFlavourThatWasMeant) {
@@ -121,6 +133,13 @@ TEST(OpenGlFlavour, ResourcesOfDifferentKindsDoNotShareABinding) {
     void main() { gl_Position = camera.eye * scale * data.f * gl_VertexID * atomicCounterIncrement(counter); })"),
               AllOf(HasSubstr("%data Binding 0"), HasSubstr("%camera Binding 100"), HasSubstr("DescriptorSet 1"),
                     HasSubstr("DescriptorSet 2"), HasSubstr("BuiltIn VertexIndex"), HasSubstr("OpAtomicIAdd")));
+}
+
+TEST(OpenGlFlavour, ASamplerMayHaveALocation) {
+  EXPECT_THAT(loaded_text("a.frag", R"(#version 450
+    layout(location = 7) uniform sampler2D s; layout(location = 2) out vec4 c;
+    void main() { c = texture(s, vec2(0)); })"),
+              AllOf(HasSubstr("%c Location 2"), testing::Not(HasSubstr("Location 7"))));
 }
 
 TEST(OpenGlFlavour, OldVersionsLoad) {
