@@ -29,13 +29,13 @@ bool every_order_is_exact(std::span<const Estimate> terms, double scale) {
 
 }  // namespace
 
-Range Estimate::reach() const { return is_bounded() ? truth_ + Range{-error_, error_} : Range{-kInfinity, kInfinity}; }
-
-Scalar Estimate::result() const {
-  if (!is_bounded()) return Scalar::unknown();
-  const Range range = reach();
-  return rounded_result(*format_, {format_->round_up(range.low), format_->round_down(range.high)});
+Range Estimate::reach() const {
+  if (!is_bounded()) return {-kInfinity, kInfinity};
+  const Range reals = truth_ + Range{-error_, error_};
+  return {format_->round_up(reals.low), format_->round_down(reals.high)};
 }
+
+Scalar Estimate::result() const { return rounded_result(*format_, reach()); }
 
 Estimate Estimate::unbounded() const {
   Estimate next = constant(0);

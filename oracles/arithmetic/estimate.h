@@ -24,7 +24,7 @@ class Estimate {
   double error() const { return error_; }
   bool is_bounded() const { return error_ < kInfinity; }
 
-  // What an implementation may hold. Everything, if there is no bound.
+  // The floats that an implementation may hold. Everything, if there is no bound.
   Range reach() const;
 
   // As the result of an instruction.

@@ -101,12 +101,13 @@ Estimate atan2(const Estimate& y, const Estimate& x) {
   return x.within_ulps(hull(along_x(y.truth().low), along_x(y.truth().high)), 0, tolerances(x).atan_ulps);
 }
 
-// asin and acos are atan2 of x and sqrt(1 - x * x), in one order or the other. That point is on the unit circle, so
-// moving it by d turns it by at most asin(d).
+// asin and acos are atan2 of x and sqrt(1 - x * x), in one order or the other. That point is on the unit circle,
+// and an error in the root turns it by an angle whose sine is the error times x, over the new radius.
 Estimate arc(double (*function)(double), const Estimate& x) {
   const Estimate other = sqrt(x.constant(1) - x * x);
-  if (other.error() >= 1) return x.unbounded();
-  return x.within_ulps(monotone(function, x.truth()), std::asin(other.error()), tolerances(x).atan_ulps);
+  if (other.error() >= 0.5) return x.unbounded();
+  const double turn = std::asin(other.error() * x.truth().magnitude() / (1 - other.error()));
+  return x.within_ulps(monotone(function, x.truth()), turn, tolerances(x).atan_ulps);
 }
 
 Estimate sinh(const Estimate& x) { return (exp(x) - exp(-x)) * x.constant(0.5); }
