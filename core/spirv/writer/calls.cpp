@@ -53,13 +53,13 @@ void FunctionWriter::begin_function() {
   for (const ssa::Variable& parameter : function_.parameters()) {
     Place& place = variables_[&parameter] = *shape++;
     if (place.is_physical()) {
-      place.root = receive(declarations_.type(ValueType::integer(64)));
+      place.root = receive(declarations_.type_id(ValueType::integer(64)));
     } else if (!place.is_global) {
       place.root = receive(declarations_.pointer_type(place.storage, *place.root_type));
       if (place.steps.empty()) declarations_.describe(place.root, parameter);
     }
     for (Place::Step& step : place.steps) {
-      if (step.is_dynamic()) step.index = receive(declarations_.type(step.index_type));
+      if (step.is_dynamic()) step.index = receive(declarations_.type_id(step.index_type));
     }
   }
 

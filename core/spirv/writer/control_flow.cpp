@@ -97,7 +97,7 @@ Id FunctionWriter::join(const ssa::Phi& phi, std::span<const Edge> edges) {
     }
     operands_.insert(operands_.end(), {id_of((*source).value()), edge.label});
   }
-  return emit(Op::OpPhi, declarations_.type(phi.type()), std::span<const Id>(operands_));
+  return emit(Op::OpPhi, declarations_.type_id(phi.type()), std::span<const Id>(operands_));
 }
 
 bool FunctionWriter::enter_merge(const Target& merge, const ssa::Block& block) {
@@ -147,7 +147,7 @@ bool FunctionWriter::write_loop(const ssa::Loop& loop) {
   for (const ssa::Phi* phi : phis) {
     const Id initial = id_of(phi->source_from(loop.block_before())->value());
     values_[phi->id()] =
-        emit(Op::OpPhi, declarations_.type(phi->type()), initial, preheader, Id{0}, targets.continuing.label);
+        emit(Op::OpPhi, declarations_.type_id(phi->type()), initial, preheader, Id{0}, targets.continuing.label);
     back_edge_operands.push_back(code_.size() - 2);
   }
   code_.add(Op::OpLoopMerge, targets.merge.label, targets.continuing.label, spv::LoopControlMask::MaskNone);

@@ -25,45 +25,45 @@ Id Declarations::intern(Op opcode, Id type, std::span<const uint32_t> operands, 
 }
 
 Id Declarations::constant(const ConstantValue& value, bool is_signed) {
-  const Id type_id = type(value.type, is_signed);
+  const Id type = type_id(value.type, is_signed);
   if (!value.type.is_scalar()) {
     std::array<Id, kMaxComponents> parts{};
     for (unsigned lane = 0; lane < value.type.components; ++lane) {
       parts[lane] = constant({value.type.element(), {value.bits[lane]}}, is_signed);
     }
-    return composite(type_id, std::span(parts).first(value.type.components));
+    return composite(type, std::span(parts).first(value.type.components));
   }
-  if (value.type.is_bool()) return intern(value.bits[0] != 0 ? Op::OpConstantTrue : Op::OpConstantFalse, type_id, {});
+  if (value.type.is_bool()) return intern(value.bits[0] != 0 ? Op::OpConstantTrue : Op::OpConstantFalse, type, {});
 
   // A narrow literal fills its word: with copies of its sign if its type is signed, and otherwise with zeros.
   const uint64_t bits = is_signed && value.type.is_int() ? sign_extend(value.bits[0], value.type.bits) : value.bits[0];
   const std::array words = {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
-  return intern(Op::OpConstant, type_id, std::span(words).first(value.type.bits == 64 ? 2 : 1));
+  return intern(Op::OpConstant, type, std::span(words).first(value.type.bits == 64 ? 2 : 1));
 }
 
 Id Declarations::constant(uint32_t value) { return constant({ValueType::integer(32), {value}}); }
 
 Id Declarations::composite(Id type, std::span<const Id> parts) { return intern(Op::OpConstantComposite, type, parts); }
 
-Id Declarations::undef(ValueType value) { return intern(Op::OpUndef, type(value), {}); }
+Id Declarations::undef(ValueType type) { return intern(Op::OpUndef, type_id(type), {}); }
 
-Id Declarations::initializer(const Type& of, Layout layout, std::span<const uint64_t> scalars) {
+Id Declarations::initializer(const Type& type, Layout layout, std::span<const uint64_t> scalars) {
   // This is also the only initialiser that a shared variable may have.
   if (std::ranges::all_of(scalars, [](uint64_t bits) { return bits == 0; })) {
-    return intern(Op::OpConstantNull, type(of, layout), {});
+    return intern(Op::OpConstantNull, type_id(type, layout), {});
   }
-  if (of.is_numeric()) {
-    ConstantValue value{of.value};
+  if (type.is_numeric()) {
+    ConstantValue value{type.value};
     std::ranges::copy(scalars, value.bits.begin());
-    return constant(value, of.is_signed);
+    return constant(value, type.is_signed);
   }
-  std::vector<Id> parts(of.length);
-  for (uint32_t index = 0; index < of.length; ++index) {
-    const Type& part = of.child(index);
+  std::vector<Id> parts(type.length);
+  for (uint32_t index = 0; index < type.length; ++index) {
+    const Type& part = type.child(index);
     parts[index] = initializer(part, layout, scalars.first(part.scalar_count));
     scalars = scalars.subspan(part.scalar_count);
   }
-  return composite(type(of, layout), parts);
+  return composite(type_id(type, layout), parts);
 }
 
 Id Declarations::variable(const ssa::Variable& variable, Section& code) {

@@ -24,8 +24,8 @@ class Declarations {
   Id bound() const { return bound_; }
 
   // The integers that stand for SSA values are all unsigned. Only memory and images have signed ones.
-  Id type(ValueType value, bool is_signed = false);
-  Id type(const Type& type, Layout layout);
+  Id type_id(ValueType value, bool is_signed = false);
+  Id type_id(const Type& type, Layout layout);
   Id void_type() { return intern(spv::Op::OpTypeVoid, 0, {}); }
   Id array_type(Id element, uint32_t length, uint32_t stride = 0);
   Id pair_type(Id first, Id second);

@@ -70,7 +70,7 @@ class FunctionWriter {
   Id pointer_to(const ssa::RegisterAccess& access);
   Id load(const Place& place);
   void store(const Place& place, Id value);
-  Id write_load(const ssa::Load& load);
+  Id write_load(const ssa::Load& access);
   void copy(const Place& destination, const Place& source);
   void copy_in_loop(const Place& destination, const Place& source);
   Id write_atomic(const ssa::AtomicMode& mode, Id pointer, const Type& pointee, std::span<const ssa::Use> data);

@@ -75,7 +75,7 @@ Id FunctionWriter::image_operand(const ssa::ImageAccess& access) {
   const Id loaded = mark(load(place), place.non_uniform);
   if (is_combined && takes_combined && access.sampler() == nullptr) return loaded;
 
-  const Id image_type = declarations_.type(access.image_type(), Layout::kDrop);
+  const Id image_type = declarations_.type_id(access.image_type(), Layout::kDrop);
   const Id image = is_combined ? mark(emit(Op::OpImage, image_type, loaded), place.non_uniform) : loaded;
   if (!takes_combined) return image;
 
@@ -88,7 +88,7 @@ Id FunctionWriter::image_operand(const ssa::ImageAccess& access) {
 Id FunctionWriter::gather_offsets(std::span<const ssa::Use> offsets) {
   std::array<Id, kGatherOffsets> ids{};
   for (size_t index = 0; index < ids.size(); ++index) ids[index] = id_with_sign(offsets[index].value(), true);
-  const Id type = declarations_.array_type(declarations_.type(offsets[0].type(), true), kGatherOffsets);
+  const Id type = declarations_.array_type(declarations_.type_id(offsets[0].type(), true), kGatherOffsets);
   return declarations_.composite(type, ids);
 }
 
@@ -122,7 +122,7 @@ std::vector<uint32_t> FunctionWriter::image_operands(const ssa::ImageAccess& acc
 Id FunctionWriter::write_image_atomic(const ssa::ImageAccess& access) {
   const Place place = place_of(access.image());
   const Type& texel = *access.image_type().element;
-  const Id type = declarations_.pointer_type(spv::StorageClass::Image, declarations_.type(texel, Layout::kDrop));
+  const Id type = declarations_.pointer_type(spv::StorageClass::Image, declarations_.type_id(texel, Layout::kDrop));
   const Id image = pointer_to(place);
   const Id coordinate = id_of(*access.find(Role::kCoordinate));
   const Id sample = has(access, Role::kSample) ? id_of(*access.find(Role::kSample)) : declarations_.constant(0);
@@ -144,17 +144,18 @@ Id FunctionWriter::write_image_access(const ssa::ImageAccess& access) {
     code_.add(opcode, operands);
     return 0;
   }
-  if (is_query(mode.op)) return emit(opcode, declarations_.type(access.type()), operands);
+  if (is_query(mode.op)) return emit(opcode, declarations_.type_id(access.type()), operands);
 
   // A texel has the signedness of the image.
   const Type& component = *access.image_type().element;
   if (!mode.gives_residency) {
-    const Id texel = emit(opcode, declarations_.type(access.type(), component.is_signed), operands);
+    const Id texel = emit(opcode, declarations_.type_id(access.type(), component.is_signed), operands);
     return drop_sign(texel, access.type(), component.is_signed);
   }
   const bool is_comparison = mode.op == ImageOp::kSample && has(access, Role::kReference);
-  const Id texel_type = declarations_.type(component.value.with_components(is_comparison ? 1 : 4), component.is_signed);
-  const Id code_type = declarations_.type(access.type());
+  const Id texel_type =
+      declarations_.type_id(component.value.with_components(is_comparison ? 1 : 4), component.is_signed);
+  const Id code_type = declarations_.type_id(access.type());
   const Id pair = emit(opcode, declarations_.pair_type(code_type, texel_type), operands);
   return emit(Op::OpCompositeExtract, code_type, pair, 0U);
 }

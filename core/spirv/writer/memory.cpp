@@ -23,7 +23,7 @@ void FunctionWriter::declare_locals() {
     variables_[&local] = {.root = id, .storage = local.storage, .root_type = local.type, .type = local.type};
   }
   for (const ssa::Register& reg : function_.registers()) {
-    const Id element = declarations_.type(reg.type);
+    const Id element = declarations_.type_id(reg.type);
     const Id type = reg.is_array() ? declarations_.array_type(element, reg.length) : element;
     const Id pointer = declarations_.pointer_type(spv::StorageClass::Function, type);
     registers_[reg.id] = emit(Op::OpVariable, pointer, spv::StorageClass::Function);
@@ -64,8 +64,8 @@ Id FunctionWriter::pointer_to(const Place& place) {
   operands_.clear();
   if (place.is_physical()) {
     const bool is_wrapped = innermost_matrix(*place.root_type) != nullptr;
-    const Id pointee =
-        is_wrapped ? declarations_.wrapper_type(*place.root_type) : declarations_.type(*place.root_type, Layout::kKeep);
+    const Id pointee = is_wrapped ? declarations_.wrapper_type(*place.root_type)
+                                  : declarations_.type_id(*place.root_type, Layout::kKeep);
     root = emit(Op::OpConvertUToPtr, declarations_.pointer_type(declarations_.storage_class(place.storage), pointee),
                 root);
     if (is_wrapped) operands_.push_back(declarations_.constant(0));
@@ -81,14 +81,14 @@ Id FunctionWriter::pointer_to(const Place& place) {
 Id FunctionWriter::pointer_to(const ssa::RegisterAccess& access) {
   const Id variable = registers_[access.reg().id];
   if (access.index() == nullptr) return variable;
-  const Id type = declarations_.pointer_type(spv::StorageClass::Function, declarations_.type(access.reg().type));
+  const Id type = declarations_.pointer_type(spv::StorageClass::Function, declarations_.type_id(access.reg().type));
   return emit(Op::OpAccessChain, type, variable, id_of(*access.index()));
 }
 
 // The place is a scalar, a vector or a handle. The result has the place's signedness.
 Id FunctionWriter::load(const Place& place) {
   const Id pointer = pointer_to(place);
-  const Id type = declarations_.type(*place.type, Layout::kDrop);
+  const Id type = declarations_.type_id(*place.type, Layout::kDrop);
   if (!place.is_physical()) return emit(Op::OpLoad, type, pointer);
   return emit(Op::OpLoad, type, pointer, spv::MemoryAccessMask::Aligned, alignment_of(*place.type));
 }
@@ -110,8 +110,8 @@ Id FunctionWriter::write_load(const ssa::Load& access) {
 // that.
 void FunctionWriter::copy(const Place& destination, const Place& source) {
   const Type& type = *destination.type;
-  const Id to_type = declarations_.type(type, declarations_.layout_in(destination.storage));
-  const Id from_type = declarations_.type(*source.type, declarations_.layout_in(source.storage));
+  const Id to_type = declarations_.type_id(type, declarations_.layout_in(destination.storage));
+  const Id from_type = declarations_.type_id(*source.type, declarations_.layout_in(source.storage));
   if (type.is_numeric()) {
     const Id value = load(source);
     store(destination, to_type == from_type ? value : emit(Op::OpBitcast, to_type, value));
@@ -127,7 +127,7 @@ void FunctionWriter::copy(const Place& destination, const Place& source) {
 
 void FunctionWriter::copy_in_loop(const Place& destination, const Place& source) {
   constexpr ValueType kIndexType = ValueType::integer(32);
-  const Id index_type = declarations_.type(kIndexType);
+  const Id index_type = declarations_.type_id(kIndexType);
   const Id preheader = label_;
   const Id header = declarations_.new_id();
   const Id body = declarations_.new_id();
@@ -139,7 +139,7 @@ void FunctionWriter::copy_in_loop(const Place& destination, const Place& source)
   begin_block(header);
   const Id index = emit(Op::OpPhi, index_type, declarations_.constant(0), preheader, next, continuing);
   const Id length = declarations_.constant(destination.type->length);
-  const Id is_inside = emit(Op::OpULessThan, declarations_.type(ValueType::boolean()), index, length);
+  const Id is_inside = emit(Op::OpULessThan, declarations_.type_id(ValueType::boolean()), index, length);
   code_.add(Op::OpLoopMerge, merge, continuing, spv::LoopControlMask::MaskNone);
   code_.add(Op::OpBranchConditional, is_inside, body, merge);
 
@@ -167,7 +167,7 @@ Id FunctionWriter::write_atomic(const ssa::AtomicMode& mode, Id pointer, const T
     code_.add(opcode, std::span<const Id>(operands_));
     return 0;
   }
-  const Id type = declarations_.type(pointee.value, pointee.is_signed);
+  const Id type = declarations_.type_id(pointee.value, pointee.is_signed);
   return drop_sign(emit(opcode, type, std::span<const Id>(operands_)), pointee.value, pointee.is_signed);
 }
 

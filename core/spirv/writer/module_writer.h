@@ -28,7 +28,7 @@ class ModuleWriter {
   Section& code() { return code_; }
 
   Id glsl_set();
-  Id use_global(const ssa::Variable& global);
+  Id use_global(const ssa::Variable& variable);
 
   // An instance that is new is written once the function at hand is done.
   Id instance(const ssa::Function& function, std::vector<Place> arguments);

@@ -21,7 +21,7 @@ Id Declarations::intern_type(Op opcode, std::initializer_list<uint32_t> operands
   return intern(opcode, 0, {operands.begin(), operands.size()}, variant);
 }
 
-Id Declarations::type(ValueType value, bool is_signed) {
+Id Declarations::type_id(ValueType value, bool is_signed) {
   is_signed = is_signed && value.is_int();
   const size_t kind = is_signed ? 0 : std::to_underlying(value.base);  // No value is void, so 0 is free.
   Id& id = numeric_types_[(kind * 8 + std::countr_zero(value.bits)) * kMaxComponents + value.components - 1];
@@ -30,7 +30,7 @@ Id Declarations::type(ValueType value, bool is_signed) {
   id = new_id();
   requirements_.add_for(value);
   if (!value.is_scalar()) {
-    globals_.add(Op::OpTypeVector, id, type(value.element(), is_signed), value.components);
+    globals_.add(Op::OpTypeVector, id, type_id(value.element(), is_signed), value.components);
   } else if (value.is_int()) {
     globals_.add(Op::OpTypeInt, id, value.bits, is_signed);
   } else if (value.is_float()) {
@@ -41,8 +41,8 @@ Id Declarations::type(ValueType value, bool is_signed) {
   return id;
 }
 
-Id Declarations::type(const Type& type, Layout layout) {
-  if (type.is_numeric()) return this->type(type.value, type.is_signed);
+Id Declarations::type_id(const Type& type, Layout layout) {
+  if (type.is_numeric()) return type_id(type.value, type.is_signed);
   if (!has_layout(type)) layout = Layout::kKeep;
   Id& id = types_[&type].by_layout[std::to_underlying(layout)];
   if (id == 0) id = declare(type, layout);
@@ -65,35 +65,35 @@ bool Declarations::has_layout(const Type& type) {
   return *known;
 }
 
-Id Declarations::declare(const Type& of, Layout layout) {
-  const ImageFormat& image = of.image;
-  switch (of.kind) {
-    case Type::Kind::kNumeric: return type(of.value, of.is_signed);
-    case Type::Kind::kMatrix: return intern_type(Op::OpTypeMatrix, {type(*of.element, layout), of.length});
+Id Declarations::declare(const Type& type, Layout layout) {
+  const ImageFormat& image = type.image;
+  switch (type.kind) {
+    case Type::Kind::kNumeric: return type_id(type.value, type.is_signed);
+    case Type::Kind::kMatrix: return intern_type(Op::OpTypeMatrix, {type_id(*type.element, layout), type.length});
     case Type::Kind::kArray:
-      return array_type(type(*of.element, layout), of.length, layout == Layout::kKeep ? of.stride : 0);
-    case Type::Kind::kStruct: return declare_struct(of, layout);
+      return array_type(type_id(*type.element, layout), type.length, layout == Layout::kKeep ? type.stride : 0);
+    case Type::Kind::kStruct: return declare_struct(type, layout);
     case Type::Kind::kImage:
       return intern_type(Op::OpTypeImage,
-                         {type(*of.element, layout), std::to_underlying(image.dimension), image.depth, image.arrayed,
-                          image.multisampled, image.sampled, std::to_underlying(image.format)});
+                         {type_id(*type.element, layout), std::to_underlying(image.dimension), image.depth,
+                          image.arrayed, image.multisampled, image.sampled, std::to_underlying(image.format)});
     case Type::Kind::kSampler: return intern_type(Op::OpTypeSampler, {});
-    case Type::Kind::kSampledImage: return sampled_image_type(type(*of.element, layout));
+    case Type::Kind::kSampledImage: return sampled_image_type(type_id(*type.element, layout));
   }
   fail("unknown kind of type");
 }
 
-Id Declarations::declare_struct(const Type& of, Layout layout) {
+Id Declarations::declare_struct(const Type& type, Layout layout) {
   std::vector<Id> members;
-  members.reserve(of.members.size());
-  for (const Member& member : of.members) members.push_back(type(*member.type, layout));
+  members.reserve(type.members.size());
+  for (const Member& member : type.members) members.push_back(type_id(*member.type, layout));
   const Id id = new_id();
   globals_.add(Op::OpTypeStruct, id, std::span<const Id>(members));
 
-  name(id, of.name.view());
-  if (layout == Layout::kKeep && of.is_block) decorate(id, {spv::Decoration::Block});
+  name(id, type.name.view());
+  if (layout == Layout::kKeep && type.is_block) decorate(id, {spv::Decoration::Block});
   for (uint32_t index = 0; index < members.size(); ++index) {
-    const Member& member = of.members[index];
+    const Member& member = type.members[index];
     if (!member.name.view().empty()) names_.add(Op::OpMemberName, id, index, member.name.view());
     if (layout == Layout::kDrop) continue;
     lay_out_member(id, index, *member.type, member.offset);
@@ -110,13 +110,13 @@ void Declarations::lay_out_member(Id structure, uint32_t index, const Type& type
   decorate_member(structure, index, {spv::Decoration::MatrixStride, matrix->stride});
 }
 
-Id Declarations::wrapper_type(const Type& wrapped) {
-  Id& id = types_[&wrapped].wrapper;
+Id Declarations::wrapper_type(const Type& type) {
+  Id& id = types_[&type].wrapper;
   if (id != 0) return id;
   id = new_id();
-  globals_.add(Op::OpTypeStruct, id, type(wrapped, Layout::kKeep));
+  globals_.add(Op::OpTypeStruct, id, type_id(type, Layout::kKeep));
   decorate(id, {spv::Decoration::Block});
-  lay_out_member(id, 0, wrapped, 0);
+  lay_out_member(id, 0, type, 0);
   return id;
 }
 
@@ -143,7 +143,7 @@ Id Declarations::pointer_type(spv::StorageClass storage, Id pointee) {
 }
 
 Id Declarations::pointer_type(Storage storage, const Type& pointee) {
-  return pointer_type(storage_class(storage), type(pointee, layout_in(storage)));
+  return pointer_type(storage_class(storage), type_id(pointee, layout_in(storage)));
 }
 
 Layout Declarations::layout_in(Storage storage) const {

@@ -33,7 +33,7 @@ Id FunctionWriter::write_instruction(const ssa::Instruction& instruction) {
     }
     case Kind::kLoadRegister: {
       const Id pointer = pointer_to(instruction.to<ssa::LoadRegister>());
-      return emit(Op::OpLoad, declarations_.type(instruction.type()), pointer);
+      return emit(Op::OpLoad, declarations_.type_id(instruction.type()), pointer);
     }
     case Kind::kStoreRegister: {
       const auto& access = instruction.to<ssa::StoreRegister>();
@@ -63,7 +63,7 @@ Id FunctionWriter::id_of(ssa::Source source) {
   if (const std::optional<ConstantValue> constant = ssa::constant_of(source)) return declarations_.constant(*constant);
 
   const Id whole = id_of(*source.value);
-  const Id type = declarations_.type(source.type());
+  const Id type = declarations_.type_id(source.type());
   if (source.swizzle.count == 1) return emit(Op::OpCompositeExtract, type, whole, source.swizzle[0]);
 
   std::array<uint32_t, kMaxComponents> lanes{};
@@ -79,12 +79,12 @@ Id FunctionWriter::id_of(ssa::Source source) {
 Id FunctionWriter::id_with_sign(const ssa::Value& value, bool is_signed) {
   if (!is_signed || !value.type().is_int()) return id_of(value);
   if (const auto* constant = value.as<ssa::Constant>()) return declarations_.constant(constant->value(), true);
-  const Id type = declarations_.type(value.type(), true);
+  const Id type = declarations_.type_id(value.type(), true);
   return emit(Op::OpBitcast, type, id_of(value));
 }
 
 Id FunctionWriter::drop_sign(Id id, ValueType type, bool is_signed) {
-  return is_signed && type.is_int() ? emit(Op::OpBitcast, declarations_.type(type), id) : id;
+  return is_signed && type.is_int() ? emit(Op::OpBitcast, declarations_.type_id(type), id) : id;
 }
 
 Id FunctionWriter::emit_spelt(Spelling spelling, Id type, std::span<const uint32_t> operands) {
@@ -101,7 +101,7 @@ Id FunctionWriter::write_alu(const ssa::Alu& alu) {
   const size_t count = alu.operands().size();
   for (size_t index = 0; index < count; ++index) ids[index] = id_of(alu.source(index));
   const std::span<const Id> operands = std::span(ids).first(count);
-  const Id type = declarations_.type(alu.type());
+  const Id type = declarations_.type_id(alu.type());
 
   const Spelling spelling = alu.info().spelling;
   if (spelling.set == Spelling::Set::kNone) return emit(Op::OpCompositeConstruct, type, operands);
@@ -110,9 +110,9 @@ Id FunctionWriter::write_alu(const ssa::Alu& alu) {
   if (spelling.part != Spelling::Part::kWhole) {
     // The pair is two of the operand's type, or else frexp's significand and exponent.
     const ValueType first = alu.source(0).type();
-    const Id first_type = declarations_.type(first);
+    const Id first_type = declarations_.type_id(first);
     whole_type = declarations_.pair_type(
-        first_type, first.is_int() ? first_type : declarations_.type(ValueType::integer(32, first.components)));
+        first_type, first.is_int() ? first_type : declarations_.type_id(ValueType::integer(32, first.components)));
   }
   const Id whole = emit_spelt(spelling, whole_type, operands);
   if (alu.is_precise()) declarations_.decorate(whole, {spv::Decoration::NoContraction});
@@ -147,7 +147,7 @@ Id FunctionWriter::write_intrinsic(const ssa::Intrinsic& intrinsic) {
     requirements.add_for(opcode);
   }
 
-  if (intrinsic.has_result()) return emit_spelt(info.spelling, declarations_.type(intrinsic.type()), operands);
+  if (intrinsic.has_result()) return emit_spelt(info.spelling, declarations_.type_id(intrinsic.type()), operands);
   code_.add(opcode, std::span<const uint32_t>(operands));
   return 0;
 }
