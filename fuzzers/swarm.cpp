@@ -31,6 +31,7 @@ constexpr auto kOdds = std::to_array<Odds>({
     {Feature::kMixedSigns, 40},
     {Feature::kSpecConstants, 20},
     {Feature::kConstantExpressions, 60},
+    {Feature::kUndefinedFloats, 30, Feature::kFloats},
 });
 
 }  // namespace

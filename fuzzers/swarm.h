@@ -33,6 +33,7 @@ enum class Feature : uint8_t {
   kMixedSigns,
   kSpecConstants,
   kConstantExpressions,
+  kUndefinedFloats,  // Variables that start undefined. A float steers nothing, so the run is still defined.
 };
 
 // A row in a generator's table of the things that it can make.

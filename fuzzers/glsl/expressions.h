@@ -13,7 +13,7 @@
 
 namespace shakedown::fuzz::glsl {
 
-// A variable, or a part of one. It has been written, so it can be read.
+// A variable, or a part of one. Its integers and booleans have been written, so it can be read.
 struct Place {
   std::string text;
   Type type;

@@ -57,12 +57,18 @@ void Statements::block(std::string_view opening, std::string_view closing) {
 }
 
 void Statements::declare(const Type& type) {
-  // glslang folds operations on literals itself. Constants reach our folder through variables.
-  const std::string value =
-      swarm_.percent(40) ? expressions_.constant(type) : expressions_.object(type, swarm_.between(0, 2));
-  const bool is_precise = swarm_.has(Feature::kPrecise) && type.numeric.is_float();
+  const Type* element = &type;
+  while (!element->is_numeric() && element->kind != Type::Kind::kStruct) element = element->parts.data();
+  const bool is_float = element->numeric.is_float();
+  std::string initializer;
+  if (!is_float || !swarm_.has(Feature::kUndefinedFloats) || swarm_.percent(60)) {
+    // glslang folds operations on literals itself. Constants reach our folder through variables.
+    initializer =
+        " = " + (swarm_.percent(40) ? expressions_.constant(type) : expressions_.object(type, swarm_.between(0, 2)));
+  }
   const std::string name = new_name('v');
-  line(fmt::format("{}{} {} = {};", is_precise ? "precise " : "", type.name, name, value));
+  line(fmt::format("{}{} {}{};", is_float && swarm_.has(Feature::kPrecise) ? "precise " : "", type.name, name,
+                   initializer));
   expressions_.scope.push_back({name, type});
 }
 

@@ -86,16 +86,23 @@ void FunctionWriter::declare_locals() {
     const Id type = swarm_.pick(program_.types);
     const bool has_initializer = swarm_.percent(50);
     const Id pointer = new_local(type, has_initializer ? program_.constant_of(type) : 0);
-    if (!has_initializer) effect(spv::OpStore, {pointer, object(type)});
+    if (!has_initializer && !starts_undefined(type)) effect(spv::OpStore, {pointer, object(type)});
     variables_.push_back({pointer, type, spv::StorageClassFunction});
   }
   std::vector<Value> slots;
   for (int count = swarm_.between(1, 4); count > 0; --count) {
     const Numeric type = !slots.empty() && swarm_.percent(60) ? slots.back().type : swarm_.numeric();
-    slots.push_back({expressions_.value(type, 0), type});
+    const bool is_undefined = starts_undefined(module_.type(type));
+    slots.push_back({is_undefined ? expressions_.emit(spv::OpUndef, type, {}) : expressions_.value(type, 0), type});
   }
   slot_count_ = slots.size();
   expressions_.available.insert(expressions_.available.begin(), slots.begin(), slots.end());
+}
+
+bool FunctionWriter::starts_undefined(Id type) {
+  while (!module_.numeric(type) && module_.declaration(type)->opcode != spv::OpTypeStruct)
+    type = module_.parts(type)[0];
+  return swarm_.has(Feature::kUndefinedFloats) && module_.numeric(type).value_or(kInt).is_float() && swarm_.percent(50);
 }
 
 Id FunctionWriter::new_local(Id type, Id initializer) {

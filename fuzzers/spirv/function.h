@@ -11,7 +11,7 @@
 
 namespace shakedown::fuzz::spirv {
 
-// Every part of a variable is written before any is read.
+// Every integer and boolean in a variable is written before it is read.
 struct Variable {
   Id pointer;
   Id type;
@@ -68,6 +68,7 @@ class FunctionWriter {
   void statements(int count);
   void declare_parameters(Code& header);
   void declare_locals();
+  bool starts_undefined(Id type);
   Id new_local(Id type, Id initializer = 0);
   void effect(spv::Op opcode, Operands operands);
   void assign_slot();
