@@ -56,13 +56,13 @@ void add_argument(Frame& frame, Id argument, Id type_id, Arguments& arguments) {
 // The handle that `places` stand for, as the type that the callee declares.
 Datum handle_parameter(const Type& type, std::span<const ssa::Path> places) {
   const Type& given = *places[0].type;
-  const bool has_image = given.kind == Type::Kind::kImage || given.kind == Type::Kind::kSampledImage;
   if (places.size() == 2) {
-    require(type.kind == Type::Kind::kSampledImage && has_image, "the argument has another type");
+    require(type.kind == Type::Kind::kSampledImage, "the argument has another type");
     return {type, {Datum(places[0]), Datum(places[1])}};
   }
   // OpImage leaves an image in the place of the sampled image that it came from.
-  require(&given == &type || (has_image && given.element == &type), "the argument has another type");
+  require(&given == &type || (given.kind == Type::Kind::kSampledImage && given.element == &type),
+          "the argument has another type");
   Datum handle(places[0]);
   handle.type = &type;
   return handle;

@@ -12,8 +12,6 @@ namespace {
 using enum spv::Op;
 
 constexpr size_t kHeaderWords = 5;
-constexpr uint32_t kOldestVersion = 0x00010000;
-constexpr uint32_t kNewestVersion = 0x00010600;
 constexpr size_t kMaxDecorations = 64;
 
 // From SPV_KHR_relaxed_extended_instruction, which is newer than the headers. It serves only NonSemantic sets.
@@ -53,8 +51,8 @@ void Module::read_header(Words words) {
   if (words.size_bytes() > limits::kFileBytes) decline("word 0: the module is over {} bytes", limits::kFileBytes);
 
   version_ = words[1];
-  if (version_ < kOldestVersion || (version_ & 0xff0000ff) != 0) reject("word 1: {:#010x} is not a version", version_);
-  if (version_ > kNewestVersion) decline("word 1: SPIR-V {}.{} is not supported", version_ >> 16, version_ >> 8 & 0xff);
+  // Any 1.x will do: what a newer one adds is declined where it is used.
+  if ((version_ & 0xffff00ff) != 0x00010000) reject("word 1: {:#010x} is not a version of SPIR-V", version_);
 
   bound_ = words[3];
   if (bound_ > limits::kIdBound) decline("word 3: the id bound {} is over the limit of {}", bound_, limits::kIdBound);

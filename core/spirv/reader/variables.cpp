@@ -1,5 +1,6 @@
 // Reads global variables and initialisers, and makes tables of large constants.
 
+#include <algorithm>
 #include <utility>
 
 #include "core/spirv/reader/declarations.h"
@@ -32,6 +33,10 @@ const Type& without_arrays(const Type& type) {
   return type.kind == Type::Kind::kArray ? without_arrays(*type.element) : type;
 }
 
+bool is_shared_block(Storage storage, const Type& type) {
+  return storage == Storage::kShared && without_arrays(type).is_block;
+}
+
 const Type& variable_type(Declarations& declarations, Storage storage, Id id) {
   const Type& type = declarations.type(id);
   const Type& element = without_arrays(type);
@@ -46,7 +51,7 @@ const Type& variable_type(Declarations& declarations, Storage storage, Id id) {
       require_explicit_layout(element);
       return type;
     case Storage::kShared:
-      if (element.is_block) decline("workgroup memory with an explicit layout is not supported");
+      if (element.is_block) return declarations.storable_type(id);  // SPV_KHR_workgroup_memory_explicit_layout.
       [[fallthrough]];
     case Storage::kPrivate: return declarations.without_layout(declarations.storable_type(id));
     default: return declarations.storable_type(id);
@@ -72,8 +77,13 @@ ssa::Variable& Declarations::read_global(const Instruction& instruction) {
     reject("the type is not a pointer of the variable's storage class");
   }
   const Storage storage = storage_of(pointer->storage_class, declared_type(pointer->pointee));
-  ssa::Variable& variable =
-      shader_.add_global(variable_type(*this, storage, pointer->pointee), storage, module_.name(instruction.result));
+  const Type& contents = variable_type(*this, storage, pointer->pointee);
+  if (is_shared_block(storage, contents) && std::ranges::any_of(shader_.globals(), [](const ssa::Variable& other) {
+        return is_shared_block(other.storage, *other.type);
+      })) {
+    decline("several blocks of workgroup memory, which overlap, are not supported");
+  }
+  ssa::Variable& variable = shader_.add_global(contents, storage, module_.name(instruction.result));
   if (storage != Storage::kPrivate) {
     variable.decorations.assign(variable, interface_decorations(module_.decorations(instruction.result)));
   }
