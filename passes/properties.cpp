@@ -22,7 +22,7 @@ bool no_instruction(const Shader& shader, FunctionRef<bool(const Instruction&)> 
 }
 
 bool no_initializers(const Shader& shader) {
-  const auto is_left = [&](const ssa::Variable& variable) { return has_lowerable_initializer(shader, variable); };
+  const auto is_left = [&](const Variable& variable) { return has_lowerable_initializer(shader, variable); };
   return std::ranges::none_of(shader.globals(), is_left) &&
          std::ranges::none_of(shader.functions(), [&](const Function& function) {
            return std::ranges::any_of(function.locals(), is_left);

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "core/ssa/value.h"
-#include "core/ssa/variable.h"
+#include "core/types/variable.h"
 
 namespace shakedown::ssa {
 

@@ -8,6 +8,7 @@
 
 #include "core/ssa/instruction.h"
 #include "core/ssa/ops.h"
+#include "core/ssa/register.h"
 
 namespace shakedown::ssa {
 

@@ -57,12 +57,6 @@ void Function::list_fields(alloc::Fields& fields) const {
   fields.caches("dominance", dominance_);
 }
 
-void Environment::list_fields(alloc::Fields& fields) const {
-  fields.owns("capabilities", capabilities);
-  fields.owns("extensions", extensions);
-  fields.owns("execution_modes", execution_modes);
-}
-
 Shader::Shader(Stage stage, std::string_view entry_name)
     : stage_(stage), environment_(&alloc::make<Environment>(*this)), types_(&alloc::make<TypeTable>(*this)) {
   add_function(entry_name);

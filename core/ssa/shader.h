@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "core/ssa/control_flow.h"
+#include "core/types/environment.h"
 #include "core/types/stage.h"
 #include "core/types/type_table.h"
 
@@ -72,26 +73,6 @@ class Function : public alloc::Link {
   uint32_t value_count_ = 0;
   uint32_t block_count_ = 0;
   uint32_t register_count_ = 0;
-};
-
-struct ExecutionMode {
-  spv::ExecutionMode mode{};
-  uint32_t operand_count = 0;
-  std::array<uint32_t, 3> operands{};  // Literals: LocalSizeId and the WorkgroupSize built-in become LocalSize.
-
-  void list_fields(alloc::Fields& fields) const { fields.data(*this); }
-};
-
-// What a shader asks of the device. Passes leave it alone.
-struct Environment : alloc::Object {
-  uint32_t spirv_version = 0x00010300;
-  spv::AddressingModel addressing_model = spv::AddressingModel::Logical;
-  spv::MemoryModel memory_model = spv::MemoryModel::GLSL450;
-  alloc::Array<spv::Capability> capabilities;
-  alloc::Text extensions;  // Their names, each followed by a space.
-  alloc::Array<ExecutionMode> execution_modes;
-
-  void list_fields(alloc::Fields& fields) const;
 };
 
 class Shader : public alloc::Object {

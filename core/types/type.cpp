@@ -2,28 +2,43 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 
 namespace shakedown {
 namespace {
 
-class NumericTypes : public alloc::Object {
+class SharedTypes : public alloc::Object {
  public:
-  NumericTypes() {
+  SharedTypes() {
     add_all_widths(ValueType::boolean(), false);
     for (const unsigned bits : {8, 16, 32, 64}) {
       add_all_widths(ValueType::integer(bits), false);
       add_all_widths(ValueType::integer(bits), true);
       if (bits > 8) add_all_widths(ValueType::floating(bits), false);
     }
+    matrices_.create(*this, kKinds * kSizes * kMaxComponents * kMaxComponents);
+    for (const unsigned bits : {16, 32, 64}) {
+      for (const unsigned rows : {2, 3, 4}) add_matrices(find(ValueType::floating(bits, rows), false));
+    }
+    atomic_counter = &add(Type::Kind::kAtomicCounter, 1);
+    nothing = &add(Type::Kind::kVoid, 0);
   }
+
+  const Type& matrix(const Type& column, uint32_t columns) const { return *matrices_[index_of(column, columns)]; }
 
   const Type& find(ValueType value, bool is_signed) const { return *table_[index_of(value, is_signed)]; }
 
   void list_fields(alloc::Fields& fields) const {
     fields.owns("types", types_);
     fields.owns("table", table_);
+    fields.owns("matrices", matrices_);
+    fields.refers("atomic_counter", atomic_counter);
+    fields.refers("nothing", nothing);
   }
+
+  const Type* atomic_counter = nullptr;
+  const Type* nothing = nullptr;
 
  private:
   static constexpr size_t kSizes = 8;
@@ -34,29 +49,54 @@ class NumericTypes : public alloc::Object {
     return (kind * kSizes + std::countr_zero(value.bits)) * kMaxComponents + value.components - 1;
   }
 
+  static size_t index_of(const Type& column, uint32_t columns) {
+    return index_of(column.value, false) * kMaxComponents + columns - 1;
+  }
+
+  Type& add(Type::Kind kind, uint64_t scalar_count) {
+    Type& type = alloc::make<Type>(*this);
+    type.kind = kind;
+    type.scalar_count = scalar_count;
+    types_.push_back(type);
+    return type;
+  }
+
+  void add_matrices(const Type& column) {
+    for (const uint32_t columns : {2, 3, 4}) {
+      Type& type = add(Type::Kind::kMatrix, column.scalar_count * columns);
+      type.element = &column;
+      type.length = columns;
+      matrices_[index_of(column, columns)] = &type;
+    }
+  }
+
   void add_all_widths(ValueType scalar, bool is_signed) {
     if (table_.empty()) table_.create(*this, kKinds * kSizes * kMaxComponents);
     for (unsigned components = 1; components <= kMaxComponents; ++components) {
-      Type& type = alloc::make<Type>(*this);
+      Type& type = add(Type::Kind::kNumeric, components);
       type.value = scalar.with_components(components);
       type.is_signed = is_signed;
-      type.scalar_count = components;
       if (components > 1) {
         type.element = &find(scalar, is_signed);
         type.length = components;
       }
-      types_.push_back(type);
       table_[index_of(type.value, is_signed)] = &type;
     }
   }
 
   alloc::List<Type> types_;
   alloc::Array<const Type*> table_;
+  alloc::Array<const Type*> matrices_;
 };
 
-const NumericTypes& build_numeric_types() {
-  const NumericTypes& types = *alloc::make_root<NumericTypes>(alloc::Site::current()).release();
+const SharedTypes& build_shared_types() {
+  const SharedTypes& types = *alloc::make_root<SharedTypes>(alloc::Site::current()).release();
   alloc::freeze(types);
+  return types;
+}
+
+const SharedTypes& shared_types() {
+  static const SharedTypes& types = build_shared_types();
   return types;
 }
 
@@ -68,6 +108,12 @@ void Member::list_fields(alloc::Fields& fields) const {
   fields.owns("decorations", decorations);
 }
 
+bool Type::has_handles() const {
+  const Type& inner = without_arrays();
+  return inner.is_handle() ||
+         std::ranges::any_of(inner.members, [](const Member& member) { return member.type->has_handles(); });
+}
+
 void Type::list_fields(alloc::Fields& fields) const {
   Link::list_fields(fields);
   fields.refers("element", element);
@@ -77,10 +123,17 @@ void Type::list_fields(alloc::Fields& fields) const {
 }
 
 const Type& numeric_type(ValueType value, bool is_signed) {
-  static const NumericTypes& types = build_numeric_types();
   SHAKEDOWN_ASSERT(value.is_legal());
-  return types.find(value, is_signed);
+  return shared_types().find(value, is_signed);
 }
+
+const Type& matrix_type(const Type& column, uint32_t columns) {
+  SHAKEDOWN_ASSERT(column.is_vector() && column.value.is_float() && columns >= 2 && columns <= kMaxComponents);
+  return shared_types().matrix(column, columns);
+}
+
+const Type& atomic_counter_type() { return *shared_types().atomic_counter; }
+const Type& void_type() { return *shared_types().nothing; }
 
 bool same_shape(const Type& a, const Type& b) {
   if (&a == &b) return true;
@@ -106,6 +159,8 @@ std::string to_string(const Type& type) {
     case Type::Kind::kImage: return fmt::format("image<{}>", to_string(*type.element));
     case Type::Kind::kSampler: return "sampler";
     case Type::Kind::kSampledImage: return "sampled_" + to_string(*type.element);
+    case Type::Kind::kAtomicCounter: return "atomic_counter";
+    case Type::Kind::kVoid: return "void";
   }
   fail("unknown kind of type");
 }

@@ -39,11 +39,22 @@ struct ImageFormat {
 };
 
 struct Type : alloc::Link {
-  enum class Kind : uint8_t { kNumeric, kMatrix, kArray, kStruct, kImage, kSampler, kSampledImage };
+  enum class Kind : uint8_t {
+    kNumeric,
+    kMatrix,
+    kArray,
+    kStruct,
+    kImage,
+    kSampler,
+    kSampledImage,
+    // Only the tree IR has these.
+    kAtomicCounter,
+    kVoid,
+  };
 
   Kind kind = Kind::kNumeric;
   ValueType value;         // Numeric: a scalar or a vector. A pointer into a buffer is a 64-bit integer.
-  bool is_signed = false;  // Numeric: matters only to the shader's interface.
+  bool is_signed = false;  // Numeric: in the SSA IR it matters only to the shader's interface.
   bool row_major = false;  // Matrix.
   bool is_block = false;   // Struct.
 
@@ -60,20 +71,45 @@ struct Type : alloc::Link {
   alloc::Array<Member> members;
 
   bool is_numeric() const { return kind == Kind::kNumeric; }
+  bool is_void() const { return kind == Kind::kVoid; }
+  bool is_matrix() const { return kind == Kind::kMatrix; }
+  bool is_array() const { return kind == Kind::kArray; }
+  bool is_scalar() const { return is_numeric() && value.is_scalar(); }
   bool is_struct() const { return kind == Kind::kStruct; }
   bool is_vector() const { return is_numeric() && !value.is_scalar(); }
   bool is_runtime_array() const { return kind == Kind::kArray && length == 0; }
-  bool is_handle() const { return kind == Kind::kImage || kind == Kind::kSampler || kind == Kind::kSampledImage; }
+  bool is_handle() const { return kind >= Kind::kImage && kind <= Kind::kAtomicCounter; }
   bool is_indexable() const { return is_vector() || kind == Kind::kMatrix || kind == Kind::kArray; }
 
   // The type of a member, element, column or component.
   const Type& child(uint32_t index) const { return is_struct() ? *members[index].type : *element; }
 
+  // Of a scalar, a vector or a matrix.
+  const Type& scalar() const { return is_scalar() ? *this : element->scalar(); }
+
+  // The type inside all the dimensions of an array.
+  const Type& without_arrays() const { return is_array() ? element->without_arrays() : *this; }
+
+  bool has_handles() const;
+
   void list_fields(alloc::Fields& fields) const;
 };
 
-// Scalars and vectors are built once, frozen, and shared by all shaders.
+// These are built once, frozen, and shared by all shaders.
 const Type& numeric_type(ValueType value, bool is_signed = false);
+const Type& matrix_type(const Type& column, uint32_t columns);  // Of floats, with no layout.
+const Type& atomic_counter_type();
+const Type& void_type();
+
+inline const Type& bool_type(unsigned components = 1) { return numeric_type(ValueType::boolean(components)); }
+inline const Type& int_type(unsigned components = 1) { return numeric_type(ValueType::integer(32, components), true); }
+inline const Type& uint_type(unsigned components = 1) { return numeric_type(ValueType::integer(32, components)); }
+inline const Type& float_type(unsigned components = 1) { return numeric_type(ValueType::floating(32, components)); }
+
+// A scalar or a vector, of the scalars that `like` has.
+inline const Type& vector_type(const Type& like, unsigned components) {
+  return numeric_type(like.scalar().value.with_components(components), like.scalar().is_signed);
+}
 
 // Whether one can be copied to the other: they differ at most in layout, signedness and names.
 bool same_shape(const Type& a, const Type& b);

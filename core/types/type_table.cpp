@@ -52,6 +52,7 @@ const Type& TypeTable::intern(const Key& key) {
 
 const Type& TypeTable::matrix(const Type& column, uint32_t columns, uint32_t stride, bool row_major) {
   SHAKEDOWN_ASSERT(column.is_vector() && columns >= 2 && columns <= kMaxComponents);
+  if (stride == 0 && !row_major && column.value.is_float()) return matrix_type(column, columns);
   return intern({Type::Kind::kMatrix, &column, columns, stride, row_major});
 }
 

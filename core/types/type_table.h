@@ -1,4 +1,4 @@
-// Makes and owns a shader's types, other than the shared scalars and vectors.
+// Makes and owns a shader's types, other than those that all shaders share.
 
 #pragma once
 

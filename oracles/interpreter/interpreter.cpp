@@ -25,7 +25,7 @@ class Interpreter::Machine {
     frames_.clear();
     arguments_.clear();
     activation_count_ = 0;
-    for (const ssa::Variable& global : shader.globals()) invocation_.initialize(global);
+    for (const Variable& global : shader.globals()) invocation_.initialize(global);
     enter_function(shader.entry_point(), nullptr);
 
     const ssa::Instruction* last = nullptr;
@@ -54,7 +54,7 @@ class Interpreter::Machine {
   };
 
   struct Argument {
-    const ssa::Variable* parameter;
+    const Variable* parameter;
     Pointer pointer;
   };
 
@@ -85,7 +85,7 @@ class Interpreter::Machine {
     const size_t first_argument = arguments_.size();
     if (call != nullptr) {
       size_t index = 0;
-      for (const ssa::Variable& parameter : function.parameters()) {
+      for (const Variable& parameter : function.parameters()) {
         arguments_.push_back({&parameter, resolve(call->derefs()[index++])});
       }
     }
@@ -93,7 +93,7 @@ class Interpreter::Machine {
     values_.resize(std::max(values_.size(), first_value_ + function.value_count()));
     const uint64_t first_block = hash_combine(function.value_count(), function.block_count());
     frames_.push_back({&function, call, first_value_, first_argument, first_block, ++activation_count_});
-    for (const ssa::Variable& local : function.locals()) invocation_.initialize(local);
+    for (const Variable& local : function.locals()) invocation_.initialize(local);
     block_ = &function.entry_block();
     next_ = block_->instructions().first();
   }
@@ -160,7 +160,7 @@ class Interpreter::Machine {
   // Places.
 
   Pointer root_of(const ssa::Deref& deref) {
-    const ssa::Variable* variable = deref.variable();
+    const Variable* variable = deref.variable();
     if (variable == nullptr) {
       const Scalar& address = value_of(deref.address()->value()).components[0];
       return Pointer::to(invocation_.decide(address, "an address"), deref.root_type());
@@ -172,7 +172,7 @@ class Interpreter::Machine {
       return argument->pointer;
     }
     Pointer root = Pointer::to(*variable);
-    if (variable->storage == ssa::Storage::kFunction) root.activation = frames_.back().activation;
+    if (variable->storage == Storage::kFunction) root.activation = frames_.back().activation;
     return root;
   }
 

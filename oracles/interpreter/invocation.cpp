@@ -68,11 +68,11 @@ uint32_t Invocation::length(const Pointer& pointer) const {
 }
 
 // Other initialisers are read on demand. They cost the steps that they will take once a pass has made stores of them.
-void Invocation::initialize(const ssa::Variable& variable) {
+void Invocation::initialize(const Variable& variable) {
   if (variable.initializer.empty() || variable.is_constant) return;
   spend(variable.initializer.size());
   const uint64_t* bits = variable.initializer.data();
-  if (variable.storage == ssa::Storage::kOutput) store_initializer(Pointer::to(variable), bits);
+  if (variable.storage == Storage::kOutput) store_initializer(Pointer::to(variable), bits);
 }
 
 void Invocation::store_initializer(const Pointer& pointer, const uint64_t*& bits) {
@@ -138,7 +138,7 @@ Scalar Invocation::load_scalar(const Pointer& pointer, Place place, ValueType ty
 Scalar Invocation::load_variable(const Pointer& pointer, const Place& place, ValueType type) const {
   const Cell* cell = variables_.find(place);
   if (cell != nullptr && cell->activation == pointer.activation) return cell->value;
-  const ssa::Variable* variable = pointer.variable;
+  const Variable* variable = pointer.variable;
   if (variable == nullptr) return Scalar::undefined();
   if (!variable->initializer.empty()) return Scalar::exact(variable->initializer[place.offset / kSlotBytes]);
   if (place.space != Space::kShared || !has_passed_barrier_) return Scalar::undefined();

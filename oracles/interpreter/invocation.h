@@ -41,7 +41,7 @@ class Invocation {
   uint32_t length(const Pointer& pointer) const;
 
   // Gives a variable the initialiser that it has.
-  void initialize(const ssa::Variable& variable);
+  void initialize(const Variable& variable);
 
   // A scalar or a vector.
   void load(const Pointer& pointer, Vector& result);

@@ -74,7 +74,7 @@ std::string resource_name(const Place& place) {
 }
 
 std::string variable_name(const ssa::Shader& shader, const Place& place, unsigned size) {
-  for (const ssa::Variable& variable : shader.globals()) {
+  for (const Variable& variable : shader.globals()) {
     const Pointer root = Pointer::to(variable);
     if (root.place.space != place.space) continue;
     const auto path = path_to(root, place, size);

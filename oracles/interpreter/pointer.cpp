@@ -7,8 +7,6 @@
 namespace shakedown::interpreter {
 namespace {
 
-using ssa::Storage;
-
 std::optional<uint64_t> interface_resource(std::span<const Decoration> decorations) {
   if (const auto built_in = find_decoration(decorations, spv::Decoration::BuiltIn)) {
     return built_in_resource(static_cast<spv::BuiltIn>(*built_in));
@@ -20,19 +18,19 @@ std::optional<uint64_t> interface_resource(std::span<const Decoration> decoratio
                           find_decoration(decorations, spv::Decoration::Patch).has_value());
 }
 
-Place interface_place(Space space, const ssa::Variable& variable) {
+Place interface_place(Space space, const Variable& variable) {
   const auto resource = interface_resource(variable.decorations.span());
   return {.space = space, .resource = resource ? *resource : anonymous_resource(*variable.type)};
 }
 
-Place descriptor_place(Space space, const ssa::Variable& variable) {
+Place descriptor_place(Space space, const Variable& variable) {
   const auto binding = variable.decoration(spv::Decoration::Binding);
   if (!binding) return {.space = space, .resource = anonymous_resource(*variable.type)};
   const uint32_t set = variable.decoration(spv::Decoration::DescriptorSet).value_or(0);
   return {.space = space, .resource = bound_resource(set, *binding)};
 }
 
-Place start_of(const ssa::Variable& variable) {
+Place start_of(const Variable& variable) {
   const auto address = std::bit_cast<uintptr_t>(&variable);
   switch (variable.storage) {
     case Storage::kFunction:
@@ -72,7 +70,7 @@ uint64_t anonymous_resource(const Type& type) {
   return kAnonymousTag | hash_combine(hash_combine(static_cast<uint8_t>(type.kind), type.length), type.scalar_count);
 }
 
-Pointer Pointer::to(const ssa::Variable& variable) {
+Pointer Pointer::to(const Variable& variable) {
   const Place place = start_of(variable);
   const bool is_bound = place.space == Space::kUniform || place.space == Space::kBuffer || place.space == Space::kImage;
   return {.type = variable.type,

@@ -4,13 +4,13 @@
 
 #include <cstdint>
 
-#include "core/ssa/variable.h"
+#include "core/types/variable.h"
 #include "oracles/interpreter/place.h"
 
 namespace shakedown::interpreter {
 
 struct Pointer {
-  static Pointer to(const ssa::Variable& variable);
+  static Pointer to(const Variable& variable);
   static Pointer to(uint64_t address, const Type& pointee);
 
   // The member, element, column or component. The caller sees to it that `index` is in range.
@@ -23,7 +23,7 @@ struct Pointer {
   Place component(unsigned index) const { return place.at(place.offset + index * stride()); }
 
   const Type* type = nullptr;
-  const ssa::Variable* variable = nullptr;  // The root, unless that is an address.
+  const Variable* variable = nullptr;  // The root, unless that is an address.
   Place place;
   uint32_t row_stride = 0;         // Set in a row-major matrix, whose columns are not contiguous.
   uint32_t activation = 0;         // For a local: which call of its function it belongs to.

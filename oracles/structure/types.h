@@ -8,6 +8,6 @@ namespace shakedown::structure {
 
 // These throw a Complaint.
 void check_types(const ssa::Instruction& instruction);
-void check_types(const ssa::Variable& variable);
+void check_types(const Variable& variable);
 
 }  // namespace shakedown::structure

@@ -143,7 +143,7 @@ TEST(PassRunner, SeesABlockThatOutlivesItsShader) {
 
 TEST(PassRunner, SeesAShaderThatDoesNotSurviveSpirv) {
   const auto make_invalid = [](Shader& shader) {
-    const std::array modes = {ssa::ExecutionMode{spv::ExecutionMode::OriginUpperLeft}};
+    const std::array modes = {ExecutionMode{spv::ExecutionMode::OriginUpperLeft}};
     shader.environment().execution_modes.assign(shader.environment(), modes);
     return true;
   };

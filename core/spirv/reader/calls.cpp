@@ -72,7 +72,7 @@ void define_parameter(Frame& frame, const Instruction& declaration, Kind kind, s
   const DeclaredType& type = frame.declarations().declared_type(declaration.type);
   if (kind == Kind::kReference) {
     frame.define_pointer(declaration, places[0]);
-  } else if (places[0].storage() != ssa::Storage::kHandle) {
+  } else if (places[0].storage() != Storage::kHandle) {
     frame.define(declaration, frame.load_unchanging(places[0]));
   } else if (type.pointer) {
     const Datum handle = handle_parameter(frame.declarations().type(type.pointer->pointee), places);
@@ -102,9 +102,9 @@ void read_call(Frame& frame, const Instruction& instruction) {
   if (has_result) frame.define(instruction, frame.load_unchanging(arguments.paths.back()));
 }
 
-ssa::Variable* read_parameters(Frame& frame, const Instance& instance) {
+Variable* read_parameters(Frame& frame, const Instance& instance) {
   std::span<const Parameter> left = instance.parameters;
-  const auto take = [&](std::string_view name) -> ssa::Variable& {
+  const auto take = [&](std::string_view name) -> Variable& {
     require(!left.empty(), "an entry point cannot have parameters");
     const Parameter& parameter = left.front();
     left = left.subspan(1);

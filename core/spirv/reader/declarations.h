@@ -57,12 +57,12 @@ class Declarations {
   uint32_t word(Id id) const;                        // The value of a 32-bit integer constant.
 
   // These are in variables.cpp. A global joins the shader when it is first asked for.
-  ssa::Variable& global(Id id);
-  ssa::Variable& table(const Constant& contents);
-  void initialize(ssa::Variable& variable, const Instruction& declaration);
+  Variable& global(Id id);
+  Variable& table(const Constant& contents);
+  void initialize(Variable& variable, const Instruction& declaration);
 
  private:
-  using Entry = std::variant<std::monostate, DeclaredType, Constant, ssa::Variable*, Failure>;
+  using Entry = std::variant<std::monostate, DeclaredType, Constant, Variable*, Failure>;
 
   template <class T>
   const T* find(Id id) const {
@@ -83,15 +83,15 @@ class Declarations {
   Constant specialize(const Type& type, const Instruction& instruction);
   Constant with_part(const Constant& whole, Words indices, const Constant& part);
 
-  ssa::Variable& read_global(const Instruction& instruction);
-  void set_initializer(ssa::Variable& variable, const Constant& contents);
+  Variable& read_global(const Instruction& instruction);
+  void set_initializer(Variable& variable, const Constant& contents);
 
   const Module& module_;
   ssa::Shader& shader_;
   std::vector<Entry> entries_;  // One for each of the module's declarations.
   std::deque<std::vector<Constant>> parts_;
   std::map<const Type*, const Type*> plain_types_;
-  std::map<std::pair<const Type*, const Constant*>, ssa::Variable*> tables_;
+  std::map<std::pair<const Type*, const Constant*>, Variable*> tables_;
   uint64_t spent_ = 0;
 };
 

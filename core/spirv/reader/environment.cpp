@@ -8,7 +8,7 @@ namespace {
 
 using enum spv::Op;
 
-void read_memory_model(const Instruction& instruction, ssa::Environment& environment) {
+void read_memory_model(const Instruction& instruction, Environment& environment) {
   environment.addressing_model = spv::AddressingModel{instruction[0]};
   environment.memory_model = spv::MemoryModel{instruction[1]};
   if (environment.addressing_model != spv::AddressingModel::Logical &&
@@ -18,9 +18,9 @@ void read_memory_model(const Instruction& instruction, ssa::Environment& environ
 }
 
 // The IR has no ids, so of the modes that take them only LocalSizeId is kept, as LocalSize.
-std::optional<ssa::ExecutionMode> read_mode(const Declarations& declarations, const Instruction& instruction) {
+std::optional<ExecutionMode> read_mode(const Declarations& declarations, const Instruction& instruction) {
   const Words operands = instruction.from(2);
-  ssa::ExecutionMode mode{spv::ExecutionMode{instruction[1]}, static_cast<uint32_t>(operands.size())};
+  ExecutionMode mode{spv::ExecutionMode{instruction[1]}, static_cast<uint32_t>(operands.size())};
   const bool is_size = mode.mode == spv::ExecutionMode::LocalSize || mode.mode == spv::ExecutionMode::LocalSizeId;
   require(!is_size || operands.size() == 3, "a workgroup size needs 3 operands");
   if (mode.mode == spv::ExecutionMode::LocalSizeId) {
@@ -35,7 +35,7 @@ std::optional<ssa::ExecutionMode> read_mode(const Declarations& declarations, co
 }
 
 // A constant that is decorated WorkgroupSize takes precedence over any execution mode.
-void apply_workgroup_size(const Declarations& declarations, std::vector<ssa::ExecutionMode>& modes) {
+void apply_workgroup_size(const Declarations& declarations, std::vector<ExecutionMode>& modes) {
   const Module& module = declarations.module();
   for (const Instruction& instruction : module.declarations()) {
     if (instruction.type == 0 || instruction.opcode == OpVariable) continue;
@@ -45,8 +45,8 @@ void apply_workgroup_size(const Declarations& declarations, std::vector<ssa::Exe
     instruction.blamed_for([&] {
       const Constant& size = declarations.constant(instruction.result);
       require(size.type->value == ValueType::integer(32, 3), "WorkgroupSize is not a vector of three 32-bit integers");
-      std::erase_if(modes, [](const ssa::ExecutionMode& mode) { return mode.mode == spv::ExecutionMode::LocalSize; });
-      ssa::ExecutionMode& mode = modes.emplace_back(spv::ExecutionMode::LocalSize, 3);
+      std::erase_if(modes, [](const ExecutionMode& mode) { return mode.mode == spv::ExecutionMode::LocalSize; });
+      ExecutionMode& mode = modes.emplace_back(spv::ExecutionMode::LocalSize, 3);
       for (size_t axis = 0; axis < 3; ++axis) mode.operands[axis] = static_cast<uint32_t>(size.bits[axis]);
     });
   }
@@ -74,10 +74,10 @@ Stage stage_of(const Instruction& entry_point) {
 }
 
 void read_environment(const Declarations& declarations, const Instruction& entry_point) {
-  ssa::Environment& environment = declarations.shader().environment();
+  Environment& environment = declarations.shader().environment();
   std::vector<spv::Capability> capabilities;
   std::string extensions;
-  std::vector<ssa::ExecutionMode> modes;
+  std::vector<ExecutionMode> modes;
   for (const Instruction& setting : declarations.module().settings()) {
     setting.blamed_for([&] {
       if (setting.opcode == OpCapability) {
@@ -87,7 +87,7 @@ void read_environment(const Declarations& declarations, const Instruction& entry
       } else if (setting.opcode == OpMemoryModel) {
         read_memory_model(setting, environment);
       } else if (setting[0] == entry_point[1]) {
-        if (const std::optional<ssa::ExecutionMode> mode = read_mode(declarations, setting)) modes.push_back(*mode);
+        if (const std::optional<ExecutionMode> mode = read_mode(declarations, setting)) modes.push_back(*mode);
       }
     });
   }

@@ -6,8 +6,8 @@
 namespace shakedown::spirv::reader {
 namespace {
 
-bool is_descriptor(ssa::Storage storage) {
-  return storage == ssa::Storage::kHandle || storage == ssa::Storage::kUniform || storage == ssa::Storage::kBuffer;
+bool is_descriptor(Storage storage) {
+  return storage == Storage::kHandle || storage == Storage::kUniform || storage == Storage::kBuffer;
 }
 
 Datum made_non_uniform(Datum handle) {
@@ -98,9 +98,9 @@ void Frame::define_pointer(const Instruction& instruction, ssa::Path path) {
   define_as(instruction, std::move(path));
 }
 
-ssa::Variable& Frame::local(const Type& type, std::string_view name) {
+Variable& Frame::local(const Type& type, std::string_view name) {
   ssa::Function& owner = planted(Fault::kLocalInStaleFunction) ? program_.latest_function() : builder_.function();
-  auto& variable = alloc::make<ssa::Variable>(owner, declarations_.without_layout(type), ssa::Storage::kFunction, name);
+  auto& variable = alloc::make<Variable>(owner, declarations_.without_layout(type), Storage::kFunction, name);
   builder_.function().add_local(variable);
   return variable;
 }

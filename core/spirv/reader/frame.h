@@ -85,7 +85,7 @@ class Frame {
   void define_pointer(const Instruction& instruction, ssa::Path path);
   void define_as(const Instruction& instruction, Meaning meaning) { *find(instruction.result) = std::move(meaning); }
 
-  ssa::Variable& local(const Type& type, std::string_view name = {});
+  Variable& local(const Type& type, std::string_view name = {});
 
   // These are in data.cpp.
   ssa::Value& value(const Datum& datum);

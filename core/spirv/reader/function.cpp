@@ -68,7 +68,7 @@ class FunctionReader {
   // A scalar or a vector travels in a register, and anything larger in a local.
   struct PhiHome {
     ssa::Register* reg = nullptr;
-    ssa::Variable* local = nullptr;
+    Variable* local = nullptr;
   };
 
   struct PhiInput {
@@ -277,7 +277,7 @@ class FunctionReader {
 
   Frame frame_;
   ssa::Builder& builder_;
-  ssa::Variable* result_;
+  Variable* result_;
   std::vector<FlowBlock> blocks_;
   std::vector<std::vector<PhiInput>> phi_inputs_;  // For each block, what it gives to the phis of its targets.
   std::unordered_map<Id, PhiHome> phi_homes_;

@@ -41,7 +41,7 @@ Operands read_operands(Frame& frame, std::string_view shape, Words words) {
 bool is_index(ValueType type) { return type.is_int() && type.is_scalar(); }
 
 bool is_interpolant(const ssa::Path& path, ValueType result) {
-  return path.storage() == ssa::Storage::kInput && result.is_float() && path.type->value == result;
+  return path.storage() == Storage::kInput && result.is_float() && path.type->value == result;
 }
 
 bool ends_in_runtime_array(const Type& type, uint32_t member) {

@@ -43,8 +43,7 @@ void read_variable(Frame& frame, const Instruction& instruction) {
     frame.define_as(instruction, HandleVariable{});
     return;
   }
-  ssa::Variable& local =
-      frame.local(declarations.storable_type(pointer->pointee), frame.module().name(instruction.result));
+  Variable& local = frame.local(declarations.storable_type(pointer->pointee), frame.module().name(instruction.result));
   declarations.initialize(local, instruction);
   frame.define_as(instruction, ssa::Path(local));
 }
@@ -87,7 +86,7 @@ void read_load(Frame& frame, const Instruction& instruction) {
     return;
   }
   const ssa::Path source = frame.pointer(instruction[0]);
-  if (source.storage() != ssa::Storage::kHandle) frame.declarations().storable_type(instruction.type);
+  if (source.storage() != Storage::kHandle) frame.declarations().storable_type(instruction.type);
   frame.define(instruction, frame.load(source));
 }
 

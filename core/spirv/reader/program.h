@@ -23,7 +23,7 @@ struct Parameter {
 
   Kind kind;
   const Type* type;
-  ssa::Storage storage;
+  Storage storage;
 
   bool operator==(const Parameter&) const = default;
 };
@@ -73,6 +73,6 @@ class Program {
 void read_function(Program& program, const Instance& instance);
 
 // In calls.cpp. Gives a meaning to each OpFunctionParameter, and returns the place for the result, if there is one.
-ssa::Variable* read_parameters(Frame& frame, const Instance& instance);
+Variable* read_parameters(Frame& frame, const Instance& instance);
 
 }  // namespace shakedown::spirv::reader

@@ -8,8 +8,6 @@
 namespace shakedown::spirv::reader {
 namespace {
 
-using ssa::Storage;
-
 Storage storage_of(spv::StorageClass storage_class, const DeclaredType& contents) {
   switch (storage_class) {
     case spv::StorageClass::Private: return Storage::kPrivate;
@@ -60,30 +58,30 @@ const Type& variable_type(Declarations& declarations, Storage storage, Id id) {
 
 }  // namespace
 
-ssa::Variable& Declarations::global(Id id) {
+Variable& Declarations::global(Id id) {
   const std::optional<size_t> position = module_.position(id, module_.declarations());
   const Instruction& declaration = module_.definition(id);
   if (!position || declaration.opcode != spv::Op::OpVariable) reject("%{} is not a global variable", id);
   Entry& entry = entries_[*position];
-  if (!std::holds_alternative<ssa::Variable*>(entry)) {
+  if (!std::holds_alternative<Variable*>(entry)) {
     entry = declaration.blamed_for([&] { return &read_global(declaration); });
   }
-  return *std::get<ssa::Variable*>(entry);
+  return *std::get<Variable*>(entry);
 }
 
-ssa::Variable& Declarations::read_global(const Instruction& instruction) {
+Variable& Declarations::read_global(const Instruction& instruction) {
   const std::optional<DeclaredType::Pointer>& pointer = declared_type(instruction.type).pointer;
   if (!pointer || pointer->storage_class != spv::StorageClass{instruction[0]}) {
     reject("the type is not a pointer of the variable's storage class");
   }
   const Storage storage = storage_of(pointer->storage_class, declared_type(pointer->pointee));
   const Type& contents = variable_type(*this, storage, pointer->pointee);
-  if (is_shared_block(storage, contents) && std::ranges::any_of(shader_.globals(), [](const ssa::Variable& other) {
+  if (is_shared_block(storage, contents) && std::ranges::any_of(shader_.globals(), [](const Variable& other) {
         return is_shared_block(other.storage, *other.type);
       })) {
     decline("several blocks of workgroup memory, which overlap, are not supported");
   }
-  ssa::Variable& variable = shader_.add_global(contents, storage, module_.name(instruction.result));
+  Variable& variable = shader_.add_global(contents, storage, module_.name(instruction.result));
   if (storage != Storage::kPrivate) {
     variable.decorations.assign(variable, interface_decorations(module_.decorations(instruction.result)));
   }
@@ -91,7 +89,7 @@ ssa::Variable& Declarations::read_global(const Instruction& instruction) {
   return variable;
 }
 
-void Declarations::initialize(ssa::Variable& variable, const Instruction& declaration) {
+void Declarations::initialize(Variable& variable, const Instruction& declaration) {
   if (declaration.operands.size() < 2) return;
   require(variable.storage == Storage::kFunction || variable.storage == Storage::kPrivate ||
               variable.storage == Storage::kOutput || variable.storage == Storage::kShared,
@@ -101,14 +99,14 @@ void Declarations::initialize(ssa::Variable& variable, const Instruction& declar
   if (!contents.is_undefined) set_initializer(variable, contents);
 }
 
-void Declarations::set_initializer(ssa::Variable& variable, const Constant& contents) {
+void Declarations::set_initializer(Variable& variable, const Constant& contents) {
   spend(contents.type->scalar_count);
   variable.initializer.create(variable, contents.type->scalar_count);
   contents.flatten(variable.initializer.data());
 }
 
-ssa::Variable& Declarations::table(const Constant& contents) {
-  ssa::Variable*& variable = tables_[{contents.type, contents.parts}];
+Variable& Declarations::table(const Constant& contents) {
+  Variable*& variable = tables_[{contents.type, contents.parts}];
   if (variable == nullptr) {
     variable = &shader_.add_global(without_layout(*contents.type), Storage::kPrivate, "table");
     variable->is_constant = true;

@@ -11,7 +11,6 @@ namespace shakedown::spirv::writing {
 namespace {
 
 using spv::Op;
-using ssa::Storage;
 
 // Otherwise the callee names the global itself.
 bool passes_root(const Place& place) {
@@ -50,7 +49,7 @@ void FunctionWriter::begin_function() {
   };
 
   auto shape = instance_.arguments.begin();
-  for (const ssa::Variable& parameter : function_.parameters()) {
+  for (const Variable& parameter : function_.parameters()) {
     Place& place = variables_[&parameter] = *shape++;
     if (place.is_physical()) {
       place.root = receive(declarations_.type_id(ValueType::integer(64)));

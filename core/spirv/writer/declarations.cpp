@@ -66,7 +66,7 @@ Id Declarations::initializer(const Type& type, Layout layout, std::span<const ui
   return composite(type_id(type, layout), parts);
 }
 
-Id Declarations::variable(const ssa::Variable& variable, Section& code) {
+Id Declarations::variable(const Variable& variable, Section& code) {
   const Id pointer = pointer_type(variable.storage, *variable.type);
   const Id id = new_id();
   if (variable.initializer.empty()) {
@@ -95,7 +95,7 @@ void Declarations::decorate_member(Id structure, uint32_t index, Decoration deco
                    std::span<const uint32_t>(&decoration.operand, operands));
 }
 
-void Declarations::describe(Id target, const ssa::Variable& variable) {
+void Declarations::describe(Id target, const Variable& variable) {
   name(target, variable.name.view());
   for (const Decoration& decoration : variable.decorations) {
     // These describe a pointer that the variable holds, which is now an integer.

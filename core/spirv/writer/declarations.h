@@ -32,13 +32,13 @@ class Declarations {
   Id sampled_image_type(Id image);
   Id function_type(std::span<const Id> parameters);
   Id pointer_type(spv::StorageClass storage, Id pointee);
-  Id pointer_type(ssa::Storage storage, const Type& pointee);
+  Id pointer_type(Storage storage, const Type& pointee);
 
   // A block whose one member is `type`: the only place where a matrix's layout can be said.
   Id wrapper_type(const Type& type);
 
-  Layout layout_in(ssa::Storage storage) const;
-  spv::StorageClass storage_class(ssa::Storage storage);
+  Layout layout_in(Storage storage) const;
+  spv::StorageClass storage_class(Storage storage);
 
   Id constant(const ConstantValue& value, bool is_signed = false);
   Id constant(uint32_t value);
@@ -46,12 +46,12 @@ class Declarations {
   Id undef(ValueType type);
 
   // A local goes in its function's `code`, and a global in globals().
-  Id variable(const ssa::Variable& variable, Section& code);
+  Id variable(const Variable& variable, Section& code);
   Section& globals() { return globals_; }
 
   void name(Id target, std::string_view name);
   void decorate(Id target, Decoration decoration);
-  void describe(Id target, const ssa::Variable& variable);  // Its name and its decorations.
+  void describe(Id target, const Variable& variable);  // Its name and its decorations.
 
   // In the order in which a module has them.
   std::array<const Section*, 3> sections() const { return {&names_, &decorations_, &globals_}; }

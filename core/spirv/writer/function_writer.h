@@ -95,8 +95,8 @@ class FunctionWriter {
 
   std::vector<Id> values_;
   std::vector<Id> registers_;
-  std::unordered_map<const ssa::Variable*, Place> variables_;  // Parameters and locals.
-  Id label_ = 0;                                               // Of the block being written.
+  std::unordered_map<const Variable*, Place> variables_;  // Parameters and locals.
+  Id label_ = 0;                                          // Of the block being written.
   LoopTargets* loop_ = nullptr;
   std::vector<uint32_t> operands_;  // Scratch for one instruction at a time.
 };

@@ -7,7 +7,6 @@ namespace shakedown::spirv::writing {
 namespace {
 
 using spv::Op;
-using ssa::Storage;
 
 // A copy of an array with more scalars than this is written as a loop, if it must be taken apart at all.
 constexpr uint64_t kMostScalarsUnrolled = 64;
@@ -18,7 +17,7 @@ uint32_t alignment_of(const Type& numeric) { return numeric.value.bits / 8U; }
 }  // namespace
 
 void FunctionWriter::declare_locals() {
-  for (const ssa::Variable& local : function_.locals()) {
+  for (const Variable& local : function_.locals()) {
     const Id id = declarations_.variable(local, code_);
     variables_[&local] = {.root = id, .storage = local.storage, .root_type = local.type, .type = local.type};
   }
@@ -32,7 +31,7 @@ void FunctionWriter::declare_locals() {
 
 Place FunctionWriter::place_of(const ssa::Deref& deref) {
   Place place{.storage = deref.storage(), .root_type = &deref.root_type()};
-  const ssa::Variable* variable = deref.variable();
+  const Variable* variable = deref.variable();
   if (variable == nullptr) {
     place.root = id_of(deref.address()->value());
   } else if (variable->is_parameter || variable->storage == Storage::kFunction) {

@@ -11,10 +11,9 @@
 namespace shakedown::spirv::writing {
 
 using spv::Op;
-using ssa::Storage;
 
 std::vector<uint32_t> ModuleWriter::write() {
-  for (const ssa::Variable& global : shader_.globals()) {
+  for (const Variable& global : shader_.globals()) {
     globals_[&global].id = declarations_.variable(global, declarations_.globals());
   }
   instance(shader_.entry_point(), {});
@@ -34,7 +33,7 @@ std::vector<uint32_t> ModuleWriter::write() {
 }
 
 Section ModuleWriter::preamble() {
-  const ssa::Environment& environment = shader_.environment();
+  const Environment& environment = shader_.environment();
   const Requirements& requirements = declarations_.requirements();
   const bool is_physical = requirements.has(spv::Capability::PhysicalStorageBufferAddresses);
   const Id entry_point = instances_.front().id;
@@ -55,7 +54,7 @@ Section ModuleWriter::preamble() {
 std::vector<Id> ModuleWriter::interface() {
   const bool lists_all = declarations_.requirements().version() >= kVersion14;
   std::vector<Id> listed;
-  for (const ssa::Variable& variable : shader_.globals()) {
+  for (const Variable& variable : shader_.globals()) {
     const Global& global = globals_.at(&variable);
     const bool is_varying = variable.storage == Storage::kInput || variable.storage == Storage::kOutput;
     if (is_varying || (lists_all && (global.is_used || variable.storage != Storage::kPushConstant))) {
@@ -67,12 +66,12 @@ std::vector<Id> ModuleWriter::interface() {
 
 // Vulkan demands a workgroup size and an origin, which a shader that was built and not read may lack.
 void ModuleWriter::write_execution_modes(Section& section, Id entry_point) const {
-  const std::span<const ssa::ExecutionMode> modes = shader_.environment().execution_modes.span();
-  for (const ssa::ExecutionMode& mode : modes) {
+  const std::span<const ExecutionMode> modes = shader_.environment().execution_modes.span();
+  for (const ExecutionMode& mode : modes) {
     section.add(Op::OpExecutionMode, entry_point, mode.mode, std::span(mode.operands).first(mode.operand_count));
   }
   const auto lacks = [&](spv::ExecutionMode mode) {
-    return std::ranges::count(modes, mode, &ssa::ExecutionMode::mode) == 0;
+    return std::ranges::count(modes, mode, &ExecutionMode::mode) == 0;
   };
   if (shader_.stage() == Stage::kCompute && lacks(spv::ExecutionMode::LocalSize)) {
     section.add(Op::OpExecutionMode, entry_point, spv::ExecutionMode::LocalSize, 1U, 1U, 1U);
@@ -88,7 +87,7 @@ Id ModuleWriter::glsl_set() {
   return glsl_set_;
 }
 
-Id ModuleWriter::use_global(const ssa::Variable& variable) {
+Id ModuleWriter::use_global(const Variable& variable) {
   Global& global = globals_.at(&variable);
   global.is_used = true;
   return global.id;

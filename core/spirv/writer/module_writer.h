@@ -28,7 +28,7 @@ class ModuleWriter {
   Section& code() { return code_; }
 
   Id glsl_set();
-  Id use_global(const ssa::Variable& variable);
+  Id use_global(const Variable& variable);
 
   // An instance that is new is written once the function at hand is done.
   Id instance(const ssa::Function& function, std::vector<Place> arguments);
@@ -47,7 +47,7 @@ class ModuleWriter {
   Declarations declarations_;
   Section code_;
   Id glsl_set_ = 0;
-  std::unordered_map<const ssa::Variable*, Global> globals_;
+  std::unordered_map<const Variable*, Global> globals_;
   std::deque<Instance> instances_;
   std::unordered_multimap<const ssa::Function*, const Instance*> instances_of_;
 };

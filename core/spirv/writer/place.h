@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/spirv/writer/section.h"
-#include "core/ssa/variable.h"
+#include "core/types/variable.h"
 
 namespace shakedown::spirv::writing {
 
@@ -26,13 +26,13 @@ struct Place {
     return inner;
   }
 
-  bool is_physical() const { return storage == ssa::Storage::kPhysicalBuffer; }
+  bool is_physical() const { return storage == Storage::kPhysicalBuffer; }
   bool operator==(const Place&) const = default;
 
   Id root = 0;             // A variable or a parameter; or, for a physical buffer, a 64-bit address.
   bool is_global = false;  // Every function can name the root.
   bool non_uniform = false;
-  ssa::Storage storage = {};
+  Storage storage = {};
   const Type* root_type = nullptr;
   const Type* type = nullptr;
   std::vector<Step> steps = {};

@@ -9,7 +9,6 @@
 namespace shakedown::spirv::writing {
 
 using spv::Op;
-using ssa::Storage;
 
 const Type* innermost_matrix(const Type& type) {
   const Type* inner = &type;
@@ -79,6 +78,8 @@ Id Declarations::declare(const Type& type, Layout layout) {
                           image.arrayed, image.multisampled, image.sampled, std::to_underlying(image.format)});
     case Type::Kind::kSampler: return intern_type(Op::OpTypeSampler, {});
     case Type::Kind::kSampledImage: return sampled_image_type(type_id(*type.element, layout));
+    case Type::Kind::kAtomicCounter:
+    case Type::Kind::kVoid: break;
   }
   fail("unknown kind of type");
 }

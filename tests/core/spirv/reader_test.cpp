@@ -14,8 +14,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::SizeIs;
 
-const ssa::Variable& global(const ssa::ShaderPtr& shader, std::string_view name) {
-  for (const ssa::Variable& variable : shader->globals()) {
+const Variable& global(const ssa::ShaderPtr& shader, std::string_view name) {
+  for (const Variable& variable : shader->globals()) {
     if (variable.name.view() == name) return variable;
   }
   throw std::invalid_argument("no global " + std::string(name));
@@ -177,11 +177,11 @@ TEST(ReaderData, LayoutIsInTheTypesAndNotInLocals) {
     struct Item { uint tag; mat2 m[1]; };
     layout(binding = 0, std430, row_major) buffer Data { Item item; } data;
     void main() { Item copy = data.item; data.item.m[0][0] = copy.m[0][1]; })");
-  EXPECT_EQ(global(shader, "data").storage, ssa::Storage::kBuffer);
+  EXPECT_EQ(global(shader, "data").storage, Storage::kBuffer);
   const Type& matrix = *global(shader, "data").type->child(0).child(1).element;
   EXPECT_TRUE(matrix.row_major);
   EXPECT_EQ(matrix.stride, 8);
-  for (const ssa::Variable& local : shader->entry_point().locals()) {
+  for (const Variable& local : shader->entry_point().locals()) {
     EXPECT_EQ(&shader->types().without_layout(*local.type), local.type);
   }
   const auto bits = [](float value) { return std::bit_cast<uint32_t>(value); };
@@ -197,7 +197,7 @@ TEST(ReaderData, GroupsDecorateAndPrecisionIsDropped) {
     OpGroupDecorate %group %data
     OpGroupMemberDecorate %group %Data 0)"}
                                   .text());
-  const ssa::Variable& data = *shader->globals().first();
+  const Variable& data = *shader->globals().first();
   EXPECT_TRUE(data.decoration(spv::Decoration::Coherent));
   EXPECT_FALSE(data.decoration(spv::Decoration::RelaxedPrecision));
   EXPECT_THAT(data.type->members[0].decorations.span(), ElementsAre(Decoration{spv::Decoration::Coherent}));
@@ -213,7 +213,7 @@ TEST(ReaderData, AddressesAreIntegersAndRootsOfDerefs) {
   EXPECT_EQ(global(shader, "root").type->child(0).value, ValueType::integer(64));
   const std::vector<ssa::Store*> stores = ssa::collect<ssa::Store>(shader->entry_point().blocks());
   ASSERT_THAT(stores, SizeIs(1));
-  EXPECT_EQ(stores[0]->deref().storage(), ssa::Storage::kPhysicalBuffer);
+  EXPECT_EQ(stores[0]->deref().storage(), Storage::kPhysicalBuffer);
   EXPECT_EQ(stores[0]->deref().root_type().members[1].offset, 8);
 }
 

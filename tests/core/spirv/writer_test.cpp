@@ -16,7 +16,6 @@ using ssa::Builder;
 using ssa::JumpKind;
 using ssa::Op;
 using ssa::Path;
-using ssa::Storage;
 using ssa::Value;
 using testing::AllOf;
 using testing::Contains;
@@ -87,7 +86,7 @@ class Built : public testing::Test {
  private:
   ssa::ShaderPtr shader_ = ssa::make_shader(Stage::kCompute);
   Builder builder_{shader_->entry_point()};
-  ssa::Variable* buffer_ = nullptr;
+  Variable* buffer_ = nullptr;
 };
 
 bool is_for_32_bits_only(Op op) {
@@ -187,9 +186,9 @@ TEST_F(Built, RegistersBecomeVariables) {
 TEST_F(Built, ArgumentsThatAreNotWholeVariablesStillAlias) {
   ssa::Function& callee = shader()->add_function("double_then_copy");
   Builder inner(callee);
-  ssa::Variable& first = inner.parameter(numeric_type(kWord), Storage::kBuffer);
-  ssa::Variable& second = inner.parameter(numeric_type(kWord), Storage::kBuffer);
-  ssa::Variable& result = inner.parameter(numeric_type(kWord), Storage::kFunction);
+  Variable& first = inner.parameter(numeric_type(kWord), Storage::kBuffer);
+  Variable& second = inner.parameter(numeric_type(kWord), Storage::kBuffer);
+  Variable& result = inner.parameter(numeric_type(kWord), Storage::kFunction);
   inner.store(first, inner.alu(Op::kIAdd, {inner.load(first), inner.load(first)}));
   inner.copy(result, second);
 
@@ -213,7 +212,7 @@ TEST_F(Built, ACopyMayChangeSignedness) {
 
 TEST_F(Built, ALongCopyBetweenLayoutsIsALoop) {
   const Type& row = types().array(numeric_type(kWord), 300);
-  ssa::Variable& table = shader()->add_global(row, Storage::kPrivate, "table");
+  Variable& table = shader()->add_global(row, Storage::kPrivate, "table");
   std::vector<uint64_t> squares(row.length);
   for (uint64_t index = 0; index < squares.size(); ++index) squares[index] = index * index;
   table.initializer.assign(table, squares);

@@ -30,11 +30,11 @@ class Tangle {
   void build() {
     const Type& word = numeric_type(ValueType::integer(32));
     const Type& pairs = b_.shader().types().array(numeric_type(ValueType::integer(32, 2)), 2);
-    ssa::Variable& grid = b_.local(pairs);
+    Variable& grid = b_.local(pairs);
     grid.initializer.create(grid, pairs.scalar_count);
     std::ranges::fill(grid.initializer, 3);
     grid_ = &grid;
-    for (ssa::Variable& parameter : b_.function().parameters()) words_.push_back(&parameter);
+    for (Variable& parameter : b_.function().parameters()) words_.push_back(&parameter);
     for (uint32_t index = 0; index < kWords; ++index) {
       words_.push_back(&b_.local(word));
       values_.push_back(&b_.load(buffer_word(index)));
@@ -126,8 +126,8 @@ class Tangle {
   ssa::Builder b_;
   ssa::Function* callee_;
   std::mt19937& random_;
-  ssa::Variable* grid_ = nullptr;
-  std::vector<ssa::Variable*> words_;
+  Variable* grid_ = nullptr;
+  std::vector<Variable*> words_;
   std::vector<Value*> values_;
 };
 
@@ -140,7 +140,7 @@ TEST(Passes, AreSafeOnTangledShadersInAnyOrder) {
     const ssa::ShaderPtr shader = ssa::clone(*empty);
     ssa::Function& callee = shader->add_function("callee");
     for (const char* name : {"p", "q"}) {
-      ssa::Builder(callee).parameter(numeric_type(ValueType::integer(32)), ssa::Storage::kFunction, name);
+      ssa::Builder(callee).parameter(numeric_type(ValueType::integer(32)), Storage::kFunction, name);
     }
     Tangle(callee, nullptr, random).build();
     Tangle(shader->entry_point(), &callee, random).build();

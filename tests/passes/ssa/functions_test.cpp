@@ -28,9 +28,9 @@ unsigned nesting_depth(const ssa::Region& region) {
   return depth;
 }
 
-ssa::Variable& add_counting_array(ssa::Shader& shader, uint32_t length) {
+Variable& add_counting_array(ssa::Shader& shader, uint32_t length) {
   const Type& type = shader.types().array(numeric_type(ValueType::integer(32)), length);
-  ssa::Variable& array = ssa::Builder(shader.entry_point()).local(type);
+  Variable& array = ssa::Builder(shader.entry_point()).local(type);
   array.initializer.create(array, length);
   for (uint32_t index = 0; index < length; ++index) array.initializer[index] = index;
   return array;
@@ -109,7 +109,7 @@ TEST(LowerInitializers, CopiesALongInitializerFromATable) {
 TEST(LowerInitializers, LeavesTheOutputsThatAPatchShares) {
   for (const Stage stage : {Stage::kVertex, Stage::kTessellationControl}) {
     const ssa::ShaderPtr shader = ssa::make_shader(stage);
-    ssa::Variable& output = shader->add_global(numeric_type(ValueType::integer(32)), ssa::Storage::kOutput, "o");
+    Variable& output = shader->add_global(numeric_type(ValueType::integer(32)), Storage::kOutput, "o");
     output.initializer.create(output, 1);
     EXPECT_EQ(ssa::lower_initializers(*shader), stage == Stage::kVertex);
     EXPECT_TRUE(holds(kNoInitializers, *shader));

@@ -18,7 +18,7 @@ using testing::Not;
 using testing::UnorderedElementsAre;
 
 // The variable of each access to `storage` in the entry point.
-std::vector<std::string> accessed(const ssa::ShaderPtr& shader, ssa::Storage storage = ssa::Storage::kFunction) {
+std::vector<std::string> accessed(const ssa::ShaderPtr& shader, Storage storage = Storage::kFunction) {
   std::vector<std::string> names;
   for (const ssa::Instruction* instruction : ssa::collect(shader->entry_point().blocks())) {
     for (const ssa::Deref& deref : instruction->derefs()) {
@@ -110,14 +110,14 @@ TEST(LowerVarsToSsa, PromotesOnlyThePrivatesThatNoCalleeNames) {
     void bump() { ours += 1; }
     void main() { mine = w[1]; ours = w[2]; bump(); w[0] = mine * ours; })");
   EXPECT_THAT(run_checked(shader, "lower_vars_to_ssa"), ChangedAndClean());
-  EXPECT_THAT(accessed(shader, ssa::Storage::kPrivate), ElementsAre("ours", "ours"));
+  EXPECT_THAT(accessed(shader, Storage::kPrivate), ElementsAre("ours", "ours"));
 }
 
 TEST(LowerVarsToSsa, StartsFromTheInitializer) {
   auto shader = compile(R"(
     struct S { uint a; uvec2 b[2]; };
     void main() { S s; if ((w[1] & 1) == 0) s.b[1].x = 9; w[0] = s.b[1].x * 16 + s.b[1].y; })");
-  ssa::Variable& local = *shader->entry_point().locals().first();
+  Variable& local = *shader->entry_point().locals().first();
   local.initializer.assign(local, std::array<uint64_t, 5>{1, 2, 3, 4, 5});
   EXPECT_THAT(run_checked(shader, "lower_vars_to_ssa"), ChangedAndClean());
   EXPECT_THAT(operations(shader), Not(Contains("undef")));

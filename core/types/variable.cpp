@@ -1,9 +1,9 @@
-#include "core/ssa/variable.h"
+#include "core/types/variable.h"
 
 #include <array>
 #include <utility>
 
-namespace shakedown::ssa {
+namespace shakedown {
 
 std::string_view name_of(Storage storage) {
   static constexpr auto kNames =
@@ -26,6 +26,4 @@ void Variable::list_fields(alloc::Fields& fields) const {
   fields.owns("initializer", initializer);
 }
 
-std::string Register::label() const { return "r" + std::to_string(id); }
-
-}  // namespace shakedown::ssa
+}  // namespace shakedown

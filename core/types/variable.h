@@ -1,4 +1,4 @@
-// The two kinds of storage: variables, which have a memory type and are reached through derefs, and registers.
+// Variables, as both IRs have them: a type, a storage class, and what the interface says of them.
 
 #pragma once
 
@@ -9,7 +9,7 @@
 
 #include "core/types/type.h"
 
-namespace shakedown::ssa {
+namespace shakedown {
 
 enum class Storage : uint8_t {
   kFunction,
@@ -38,8 +38,8 @@ struct Variable : alloc::Link {
   const Type* type;
   Storage storage;
 
-  // Every parameter is passed by reference, and stands for the deref that the call gives; `storage` is that deref's.
-  // A value, or a result, travels in a local of the caller.
+  // In the SSA IR every parameter is passed by reference, and stands for the deref that the call gives; `storage` is
+  // that deref's. A value, or a result, travels in a local of the caller.
   bool is_parameter = false;
 
   // A private table that has an initialiser and is never written, such as a constant array with a dynamic index.
@@ -58,17 +58,4 @@ struct Variable : alloc::Link {
   void list_fields(alloc::Fields& fields) const;
 };
 
-// Holds a value, or an array of values, for one call of its function. It starts undefined.
-struct Register : alloc::Link {
-  Register(ValueType type, uint32_t length) : type(type), length(length) {}
-
-  ValueType type;
-  uint32_t length;  // 0 if it is not an array.
-  uint32_t id = 0;  // Unique in the function and below its register_count().
-
-  bool is_array() const { return length != 0; }
-
-  std::string label() const;
-};
-
-}  // namespace shakedown::ssa
+}  // namespace shakedown
