@@ -36,12 +36,35 @@ endif()
 # The code under test counts its edges for libFuzzer in every build, which is cheap, and saves compiling it twice.
 set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
 
+# Most of a file's compile time goes on the standard library, so a unity build compiles each folder as one unit.
+function(shakedown_compile_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP EXPORT_COMPILE_COMMANDS OFF)
+
+  # An editor needs a command for each file. It gets them from this twin, which is built only on request.
+  set(twin ${target}_by_file)
+  add_library(${twin} OBJECT EXCLUDE_FROM_ALL ${sources})
+  set_target_properties(${twin} PROPERTIES UNITY_BUILD OFF)
+  foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
+    set_target_properties(${twin} PROPERTIES ${property} $<TARGET_PROPERTY:${target},${property}>)
+  endforeach()
+  add_dependencies(by_file ${twin})
+endfunction()
+add_custom_target(by_file)
+
 # A library of every source file under a folder, so that adding a file needs no edit here.
 function(shakedown_library name)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  shakedown_compile_by_folder(${name})
 endfunction()
 
 shakedown_library(shakedown_base core/support core/alloc)
@@ -49,6 +72,7 @@ target_link_libraries(shakedown_base PUBLIC fmt::fmt Threads::Threads)
 
 shakedown_library(shakedown_core core/types core/ssa core/spirv)
 target_link_libraries(shakedown_core PUBLIC shakedown_base SPIRV-Headers::SPIRV-Headers PRIVATE SPIRV-Tools-static)
+target_compile_definitions(shakedown_core PUBLIC SPV_ENABLE_UTILITY_CODE) # For spv::HasResultAndType.
 target_compile_options(shakedown_core PRIVATE ${coverage})
 target_link_options(shakedown_core INTERFACE ${coverage})
 

@@ -1,5 +1,3 @@
-#define SPV_ENABLE_UTILITY_CODE  // For spv::HasResultAndType.
-
 #include "fuzzers/spirv/module.h"
 
 #include <algorithm>

@@ -17,7 +17,7 @@ namespace {
 constexpr std::array<uint32_t, 4> kVersions = {0x00010300, 0x00010400, 0x00010500, kNewestVersion};
 
 // What the validator says of a module that has been given too low a version.
-constexpr auto kVersionComplaints = std::to_array<std::string_view>({
+constexpr auto kTargetComplaints = std::to_array<std::string_view>({
     "requires SPIR-V version",
     "SPIR-V version 1.4 or later",
     "requires one of these extensions",
@@ -64,7 +64,7 @@ std::optional<std::string_view> unknown_extension(std::string_view text) {
   return std::nullopt;
 }
 
-std::unexpected<Rejection> reject(std::string_view path, std::string_view text, const ToolError& error) {
+std::unexpected<Rejection> reject_assembly(std::string_view path, std::string_view text, const ToolError& error) {
   const std::string place = fmt::format("{}:{}:{}", path, error.position.line + 1, error.position.column + 1);
   constexpr std::string_view kBadName = "Invalid ";
   constexpr std::string_view kBadCapability = "Invalid capability ";
@@ -86,7 +86,7 @@ Expected<void> choose_version(Words& words) {
     words[kVersionWord] = version;
     Expected<void> verdict = validate(words);
     if (verdict) return {};
-    if (!complaint || contains_any(complaint->message, kVersionComplaints)) {
+    if (!complaint || contains_any(complaint->message, kTargetComplaints)) {
       complaint = std::move(verdict.error());
       version_of_complaint = version;
     }
@@ -100,7 +100,7 @@ Expected<void> choose_version(Words& words) {
 Expected<Words> load_assembly(std::string_view path, std::string_view text, const LoadOptions& options) {
   std::expected<Words, ToolError> words = assemble(text);
   if (!words) words = assemble(without_debug_names(text));
-  if (!words) return reject(path, text, words.error());
+  if (!words) return reject_assembly(path, text, words.error());
   const Expected<void> verdict = choose_version(*words);
   if (!verdict && options.validate) return std::unexpected(verdict.error());
   return std::move(*words);

@@ -62,6 +62,14 @@ struct FloatFormat {
     return magnitude | (static_cast<uint64_t>(std::signbit(value)) << (size - 1));
   }
 
+  // Of the nearest float, with ties to even. `value` is not NaN, and becomes infinity if it is too large.
+  uint64_t encode_nearest(double value) const {
+    if (size == 64) return encode(value);
+    const double beyond = power_of_two(max_exponent + 1);  // Its fields are those of infinity.
+    const double bounded = std::clamp(value, -beyond, beyond);
+    return encode(std::nearbyint(bounded / ulp(bounded)) * ulp(bounded));
+  }
+
  private:
   double round(double value, bool away_from_zero) const {
     if (size == 64) return value;

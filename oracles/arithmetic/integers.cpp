@@ -30,7 +30,7 @@ Integer signed_remainder(Op op, Integer dividend, Integer divisor) {
 }
 
 // Modulo 2^128, which only the product of two large unsigned 64-bit integers needs.
-Integer product(Integer a, Integer b) {
+Integer wrapping_product(Integer a, Integer b) {
   return static_cast<Integer>(static_cast<unsigned __int128>(a) * static_cast<unsigned __int128>(b));
 }
 
@@ -105,7 +105,7 @@ Result of_several(const Lane& lane) {
   switch (lane.op) {
     case Op::kIAdd: return a + b;
     case Op::kISub: return a - b;
-    case Op::kIMul: return product(a, b);
+    case Op::kIMul: return wrapping_product(a, b);
     case Op::kUDiv: return a / b;
     case Op::kSDiv: return signed_a / signed_b;
     case Op::kUMod: return a - b * (a / b);
@@ -119,8 +119,8 @@ Result of_several(const Lane& lane) {
     case Op::kSClamp: return clamp(signed_a, signed_b, signed_operand(lane, 2));
     case Op::kUAddCarry: return a + b >= two_to_the(lane.size());
     case Op::kUSubBorrow: return a - b < 0;
-    case Op::kUMulHigh: return product(a, b) >> lane.size();
-    case Op::kSMulHigh: return product(signed_a, signed_b) >> lane.size();
+    case Op::kUMulHigh: return wrapping_product(a, b) >> lane.size();
+    case Op::kSMulHigh: return wrapping_product(signed_a, signed_b) >> lane.size();
     case Op::kIAnd: return a & b;
     case Op::kIOr: return a | b;
     case Op::kIXor: return a ^ b;

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "core/types/float_bits.h"
+#include "oracles/arithmetic/float_format.h"
 #include "oracles/edge_values.h"
 #include "oracles/interpreter/pointer.h"
 
@@ -104,7 +104,7 @@ Scalar Inputs::at(const Place& place, ValueType type) const {
     const auto component = static_cast<unsigned>(place.offset / kSlotBytes);
     if (type.is_int()) return Scalar::exact(integer_built_in(*built_in, component) & bit_mask(type.bits));
     if (const auto value = float_built_in(*built_in, component); value && type.is_float()) {
-      return Scalar::exact(float_to_bits(*value, type.bits));
+      return Scalar::exact(arithmetic::float_format(type.bits).encode_nearest(*value));
     }
   }
   const uint64_t random = draw(place.hash());
@@ -132,7 +132,8 @@ Scalar Inputs::drawn_float(uint64_t random, const Place& place, ValueType type) 
     const uint64_t position = place.offset / (has_explicit_layout(place.space) ? sizeof(float) : kSlotBytes);
     numerator += static_cast<int>(position % 256 + 1) * (floats.high + 1);
   }
-  return Scalar::exact(float_to_bits(std::ldexp(numerator, -floats.fraction_bits), type.bits));
+  return Scalar::exact(
+      arithmetic::float_format(type.bits).encode_nearest(std::ldexp(numerator, -floats.fraction_bits)));
 }
 
 bool Inputs::is_given(const Place& place) const {

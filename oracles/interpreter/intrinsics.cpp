@@ -3,9 +3,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 
-#include "core/types/float_bits.h"
+#include "oracles/arithmetic/float_format.h"
 #include "oracles/interpreter/operations.h"
 #include "oracles/interpreter/wave.h"
 
@@ -38,14 +37,14 @@ void vary(uint64_t key, const Vector& value, std::span<const Vector> others, Vec
 
 // What an exclusive scan gives the first active invocation.
 uint64_t identity_of(ssa::IntrinsicOp op, unsigned bits) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  const arithmetic::FloatFormat& format = arithmetic::float_format(bits);
   switch (op) {
     case kSubgroupIMul: return 1;
-    case kSubgroupFMul: return float_to_bits(1, bits);
+    case kSubgroupFMul: return format.encode_nearest(1);
     case kSubgroupSMin: return bit_mask(bits - 1);
     case kSubgroupSMax: return bit_mask(bits - 1) + 1;
-    case kSubgroupFMin: return float_to_bits(kInfinity, bits);
-    case kSubgroupFMax: return float_to_bits(-kInfinity, bits);
+    case kSubgroupFMin: return format.encode_nearest(arithmetic::kInfinity);
+    case kSubgroupFMax: return format.encode_nearest(-arithmetic::kInfinity);
     case kSubgroupUMin:
     case kSubgroupIAnd:
     case kSubgroupBAnd: return bit_mask(bits);

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/support/hash.h"
-#include "core/types/float_bits.h"
+#include "oracles/arithmetic/float_format.h"
 
 // Every step here, rounding included, is monotonic, so the ends of an interval give the ends of its image.
 
@@ -25,9 +25,10 @@ void Wave::add(uint64_t role, ValueType type, const Scalar& operand) {
     phase_key_ = hash_combine(hash_combine(phase_key_, role), operand.bits);
     return;
   }
+  const arithmetic::FloatFormat& format = arithmetic::float_format(type.bits);
   const double weight = static_cast<double>(hash_combine(key_, role) % 16 * 2 + 1) / 32;
-  low_ += weight * (operand.is_exact() ? float_from_bits(operand.bits, type.bits) : operand.low);
-  high_ += weight * (operand.is_exact() ? float_from_bits(operand.bits, type.bits) : operand.high);
+  low_ += weight * (operand.is_exact() ? format.decode(operand.bits) : operand.low);
+  high_ += weight * (operand.is_exact() ? format.decode(operand.bits) : operand.high);
 }
 
 void Wave::add(uint64_t role, const Vector& operand) {
@@ -48,14 +49,15 @@ Scalar Wave::result(ValueType type) const {
       !is_point && holds_whole_number(first - 0.5, last - 0.5) ? 0 : std::min(triangle(first), triangle(last));
   const double most = holds_whole_number(first, last) ? 1 : std::max(triangle(first), triangle(last));
 
+  const arithmetic::FloatFormat& format = arithmetic::float_format(type.bits);
   const auto encode = [&](double height) {
-    return type.is_float() ? float_to_bits((1 + 14 * height) / 16, type.bits) : static_cast<uint64_t>(height * 7.5);
+    return type.is_float() ? format.encode_nearest((1 + 14 * height) / 16) : static_cast<uint64_t>(height * 7.5);
   };
   const uint64_t low = encode(least);
   const uint64_t high = encode(most);
   if (low == high) return Scalar::exact(low);
   if (!type.is_float()) return Scalar::unknown();
-  return Scalar::interval(float_from_bits(low, type.bits), float_from_bits(high, type.bits));
+  return Scalar::interval(format.decode(low), format.decode(high));
 }
 
 }  // namespace shakedown::interpreter

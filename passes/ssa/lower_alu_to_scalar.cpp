@@ -44,7 +44,7 @@ Value& apply_to_component(Builder& b, Op op, const Alu& alu, unsigned component)
   return b.alu(op, std::span(operands).first(info.operand_count), alu.type().bits);
 }
 
-Value& split(Builder& b, const Alu& alu) {
+Value& split_by_component(Builder& b, const Alu& alu) {
   const unsigned width = alu.type().components;
   std::array<Source, kMaxComponents> scalars;
   for (unsigned component = 0; component < width; ++component) {
@@ -73,7 +73,7 @@ bool scalarize(Function& function) {
     const bool can_split = alu->info().is_componentwise() && !alu->type().is_scalar() && alu->op() != Op::kMov;
     if (reduction == nullptr && !can_split) continue;
     b.before(*alu).set_precise(alu->is_precise());
-    alu->replace_with(reduction != nullptr ? reduce(b, *alu, *reduction) : split(b, *alu));
+    alu->replace_with(reduction != nullptr ? reduce(b, *alu, *reduction) : split_by_component(b, *alu));
     changed = true;
   }
   return changed;

@@ -83,7 +83,7 @@ class Search {
   Path path_;
 };
 
-bool lower_function(Function& function) {
+bool lower_indirect_derefs_in(Function& function) {
   bool changed = false;
   for (Instruction* access : collect(function.blocks())) {
     if (!access->is<Load>() && !access->is<Store>()) continue;
@@ -97,6 +97,6 @@ bool lower_function(Function& function) {
 
 }  // namespace
 
-bool lower_indirect_derefs(Shader& shader) { return for_each_function(shader, &lower_function); }
+bool lower_indirect_derefs(Shader& shader) { return for_each_function(shader, &lower_indirect_derefs_in); }
 
 }  // namespace shakedown::ssa

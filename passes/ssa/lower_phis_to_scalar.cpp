@@ -21,7 +21,7 @@ Value& component_phi(Builder& b, Phi& wide, unsigned component) {
   return narrow.result();
 }
 
-void split(Builder& b, Phi& wide) {
+void split_phi(Builder& b, Phi& wide) {
   const unsigned width = wide.type().components;
   std::array<Source, kMaxComponents> scalars;
   for (unsigned component = 0; component < width; ++component) scalars[component] = component_phi(b, wide, component);
@@ -32,7 +32,7 @@ bool split_vector_phis(Function& function) {
   std::vector<Phi*> phis = collect<Phi>(function.blocks());
   std::erase_if(phis, [](const Phi* phi) { return phi->type().is_scalar(); });
   Builder b(function);
-  for (Phi* phi : phis) split(b, *phi);
+  for (Phi* phi : phis) split_phi(b, *phi);
   return !phis.empty();
 }
 

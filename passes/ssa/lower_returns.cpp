@@ -186,7 +186,7 @@ void lower_final_region(const Region& region, unsigned predication_depth) {
   lower_final_region(branch->else_region(), predication_depth);
 }
 
-bool lower_function(Function& function) {
+bool lower_returns_in(Function& function) {
   const std::vector<Jump*> returns = returns_in(function.blocks());
   if (returns.empty()) return false;
   if (returns.front() == function.body().last_block().jump()) {
@@ -213,6 +213,6 @@ bool lower_function(Function& function) {
 
 }  // namespace
 
-bool lower_returns(Shader& shader) { return for_each_function(shader, &lower_function); }
+bool lower_returns(Shader& shader) { return for_each_function(shader, &lower_returns_in); }
 
 }  // namespace shakedown::ssa

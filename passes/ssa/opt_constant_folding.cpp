@@ -77,7 +77,7 @@ Value* resolve_vector_index(Builder& b, Alu& alu) {
   return &b.insert(b.value_of(vector), alu.source(1), lane);
 }
 
-Value* simplify(Builder& b, Instruction& instruction, bool fold_floats) {
+Value* fold_instruction(Builder& b, Instruction& instruction, bool fold_floats) {
   std::optional<ConstantValue> value;
   if (const Load* load = instruction.as<Load>()) value = evaluate(*load);
   if (const Phi* phi = instruction.as<Phi>()) value = evaluate(*phi);
@@ -96,7 +96,7 @@ bool opt_constant_folding(Shader& shader) {
     Builder b(function);
     bool changed = false;
     for (Instruction* instruction : collect(function.blocks())) {
-      if (Value* simpler = simplify(b, *instruction, fold_floats)) {
+      if (Value* simpler = fold_instruction(b, *instruction, fold_floats)) {
         instruction->replace_with(*simpler);
         changed = true;
       }

@@ -61,7 +61,7 @@ bool same_intrinsic(const Intrinsic& a, const Intrinsic& b) {
   return a.op() == b.op() && a.literal() == b.literal() && same_inputs(a, b);
 }
 
-bool same_value(const Instruction& a, const Instruction& b) {
+bool computes_same_value(const Instruction& a, const Instruction& b) {
   if (a.kind() != b.kind() || a.type() != b.type()) return false;
   switch (a.kind()) {
     case Node::Kind::kConstant: return a.to<Constant>().value() == b.to<Constant>().value();
@@ -108,7 +108,7 @@ struct Available {
   mutable Instruction* instruction;
 
   bool operator==(const Available& other) const {
-    return hash == other.hash && same_value(*instruction, *other.instruction);
+    return hash == other.hash && computes_same_value(*instruction, *other.instruction);
   }
 
   struct Hash {

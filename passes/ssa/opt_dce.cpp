@@ -29,9 +29,9 @@ const alloc::Object* internal_destination(const Instruction& instruction) {
 }
 
 // It covers the whole shader, because one function may read a private variable that another writes.
-class Liveness {
+class Needs {
  public:
-  explicit Liveness(const Shader& shader) {
+  explicit Needs(const Shader& shader) {
     for (const Function& function : shader.functions()) add_roots(function);
     while (!pending_.empty()) {
       const Entry entry = pending_.back();
@@ -100,21 +100,21 @@ class Liveness {
   std::vector<Entry> pending_;
 };
 
-bool remove_dead(Function& function, const Liveness& liveness) {
+bool remove_dead(Function& function, const Needs& needs) {
   bool changed = false;
-  const std::vector<bool>& live = liveness.instructions(function);
+  const std::vector<bool>& live = needs.instructions(function);
   for (Instruction* instruction : collect(function.blocks())) {
     if (live[instruction->id()]) continue;
     instruction->remove();
     changed = true;
   }
   for (Variable& local : function.locals()) {
-    if (liveness.is_needed(local)) continue;
+    if (needs.is_needed(local)) continue;
     function.remove_local(local);
     changed = true;
   }
   for (Register& reg : function.registers()) {
-    if (liveness.is_needed(reg)) continue;
+    if (needs.is_needed(reg)) continue;
     function.remove_register(reg);
     changed = true;
   }
@@ -124,10 +124,10 @@ bool remove_dead(Function& function, const Liveness& liveness) {
 }  // namespace
 
 bool opt_dce(Shader& shader) {
-  const Liveness liveness(shader);
-  bool changed = for_each_function(shader, [&](Function& function) { return remove_dead(function, liveness); });
+  const Needs needs(shader);
+  bool changed = for_each_function(shader, [&](Function& function) { return remove_dead(function, needs); });
   for (Variable& global : shader.globals()) {
-    if (!is_internal(&global) || liveness.is_needed(global)) continue;
+    if (!is_internal(&global) || needs.is_needed(global)) continue;
     shader.remove_global(global);
     changed = true;
   }

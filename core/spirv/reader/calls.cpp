@@ -9,18 +9,16 @@
 namespace shakedown::spirv::reader {
 namespace {
 
-using Kind = Parameter::Kind;
-
-struct Arguments {
-  void add(Kind kind, const ssa::Path& path) {
+struct CallArguments {
+  void add(Parameter::Kind kind, const ssa::Path& path) {
     parameters.push_back({kind, path.type, path.storage()});
     paths.push_back(path);
   }
 
   void add_handle(const Datum& handle) {
     const auto* parts = handle.as<Datum::Parts>();
-    if (parts != nullptr) add(Kind::kPair, std::get<ssa::Path>((**parts)[0].form));
-    add(Kind::kValue, std::get<ssa::Path>((parts != nullptr ? (**parts)[1] : handle).form));
+    if (parts != nullptr) add(Parameter::Kind::kPair, std::get<ssa::Path>((**parts)[0].form));
+    add(Parameter::Kind::kValue, std::get<ssa::Path>((parts != nullptr ? (**parts)[1] : handle).form));
   }
 
   std::vector<Parameter> parameters;
@@ -34,13 +32,13 @@ Instructions parameters_of(Instructions function) {
   return function.subspan(1, count);
 }
 
-void add_argument(Frame& frame, Id argument, Id type_id, Arguments& arguments) {
+void add_argument(Frame& frame, Id argument, Id type_id, CallArguments& arguments) {
   const DeclaredType& type = frame.declarations().declared_type(type_id);
   if (type.pointer && !type.is_address()) {
     if (HandleVariable* variable = frame.handle_variable(argument)) {
       arguments.add_handle(load_handle(frame, *variable));
     } else {
-      arguments.add(Kind::kReference, frame.pointer(argument));
+      arguments.add(Parameter::Kind::kReference, frame.pointer(argument));
     }
   } else if (type.has_handle) {
     const Datum handle = frame.datum(argument);
@@ -49,7 +47,7 @@ void add_argument(Frame& frame, Id argument, Id type_id, Arguments& arguments) {
   } else {
     const ssa::Path place = frame.local(frame.declarations().storable_type(type_id), "argument");
     frame.store(place, frame.datum(argument));
-    arguments.add(Kind::kValue, place);
+    arguments.add(Parameter::Kind::kValue, place);
   }
 }
 
@@ -68,9 +66,10 @@ Datum handle_parameter(const Type& type, std::span<const ssa::Path> places) {
   return handle;
 }
 
-void define_parameter(Frame& frame, const Instruction& declaration, Kind kind, std::span<const ssa::Path> places) {
+void define_parameter(Frame& frame, const Instruction& declaration, Parameter::Kind kind,
+                      std::span<const ssa::Path> places) {
   const DeclaredType& type = frame.declarations().declared_type(declaration.type);
-  if (kind == Kind::kReference) {
+  if (kind == Parameter::Kind::kReference) {
     frame.define_pointer(declaration, places[0]);
   } else if (places[0].storage() != Storage::kHandle) {
     frame.define(declaration, frame.load_unchanging(places[0]));
@@ -90,13 +89,14 @@ void read_call(Frame& frame, const Instruction& instruction) {
   require(instruction.from(1).size() == declared.size(), "the number of arguments is not that of the parameters");
   require(instruction.type == callee.front().type, "the result type is not the function's");
 
-  Arguments arguments;
+  CallArguments arguments;
   for (size_t index = 0; index < declared.size(); ++index) {
     add_argument(frame, instruction[index + 1], declared[index].type, arguments);
   }
   const bool has_result = !frame.declarations().is_void(instruction.type);
   if (has_result) {
-    arguments.add(Kind::kReference, frame.local(frame.declarations().storable_type(instruction.type), "result"));
+    arguments.add(Parameter::Kind::kReference,
+                  frame.local(frame.declarations().storable_type(instruction.type), "result"));
   }
   frame.builder().call(frame.program().callee(instruction[0], std::move(arguments.parameters)), arguments.paths);
   if (has_result) frame.define(instruction, frame.load_unchanging(arguments.paths.back()));
@@ -112,9 +112,9 @@ Variable* read_parameters(Frame& frame, const Instance& instance) {
   };
   for (const Instruction& declaration : parameters_of(instance.code)) {
     declaration.blamed_for([&] {
-      const Kind kind = left.empty() ? Kind::kValue : left.front().kind;
+      const Parameter::Kind kind = left.empty() ? Parameter::Kind::kValue : left.front().kind;
       std::vector<ssa::Path> places = {take(frame.module().name(declaration.result))};
-      if (kind == Kind::kPair) places.emplace_back(take("sampler"));
+      if (kind == Parameter::Kind::kPair) places.emplace_back(take("sampler"));
       define_parameter(frame, declaration, kind, places);
     });
   }

@@ -1,5 +1,3 @@
-#define SPV_ENABLE_UTILITY_CODE  // For spv::HasResultAndType.
-
 #include "core/spirv/reader/instruction.h"
 
 #include <spirv-tools/libspirv.h>

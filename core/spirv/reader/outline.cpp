@@ -7,7 +7,6 @@
 namespace shakedown::spirv::reader {
 namespace {
 
-using Kind = Statement::Kind;
 using Name = Sequence::Name;
 
 // The `tail` of a place is the sequence whose end comes next, with nothing in between; or this.
@@ -50,7 +49,7 @@ class Outliner {
 
   BlockIndex place_loop(Sequence& out, BlockIndex header) {
     const BlockIndex exit = blocks_[header].loop_exit;
-    Statement loop{Kind::kLoop, header};
+    Statement loop{Statement::Kind::kLoop, header};
     Sequence& body = loop.sequences.emplace_back();
     body.name = loop_bodies_[header] = ++last_name_;
     if (exit != kNoBlock) destinations_[exit].loop_body = body.name;
@@ -70,7 +69,7 @@ class Outliner {
 
     OpenGroup open;
     for (const BlockIndex follower : followers) destinations_[follower].group = &open;
-    Statement group{Kind::kGroup, block, std::vector<Sequence>(followers.size())};
+    Statement group{Statement::Kind::kGroup, block, std::vector<Sequence>(followers.size())};
     for (size_t index = 0; index < followers.size(); ++index) {
       Sequence& sequence = group.sequences[index];
       sequence.name = ++last_name_;
@@ -88,10 +87,10 @@ class Outliner {
   }
 
   BlockIndex place_block(Sequence& out, BlockIndex block, Name tail) {
-    out.statements.push_back({Kind::kCode, block});
+    out.statements.push_back({Statement::Kind::kCode, block});
     const std::vector<BlockIndex>& targets = blocks_[block].targets;
     if (targets.empty()) {
-      out.statements.push_back({Kind::kEnd, block});
+      out.statements.push_back({Statement::Kind::kEnd, block});
       return kNoBlock;
     }
     if (targets.size() == 1) return place_branch(out, block, targets[0], tail);
@@ -104,7 +103,8 @@ class Outliner {
       rest = targets[ends_trip(targets[0]) ? 1 : 0];
     }
 
-    Statement choice{is_switch ? Kind::kSwitch : Kind::kIf, block, std::vector<Sequence>(targets.size())};
+    Statement choice{is_switch ? Statement::Kind::kSwitch : Statement::Kind::kIf, block,
+                     std::vector<Sequence>(targets.size())};
     const Name arm_tail = rest == kNoBlock ? tail : kNoTail;
     for (size_t index = 0; index < targets.size(); ++index) {
       Sequence& arm = choice.sequences[index];
@@ -123,14 +123,14 @@ class Outliner {
 
     const Destination& destination = destinations_[to];
     if (to <= from && loop_bodies_[to] != 0) {
-      out.statements.push_back({Kind::kRepeat, to, {}, loop_bodies_[to], tail == loop_bodies_[to]});
+      out.statements.push_back({Statement::Kind::kRepeat, to, {}, loop_bodies_[to], tail == loop_bodies_[to]});
     } else if (to > from && destination.loop_body != 0) {
-      out.statements.push_back({Kind::kExit, to, {}, destination.loop_body});
+      out.statements.push_back({Statement::Kind::kExit, to, {}, destination.loop_body});
     } else if (to > from && destination.group != nullptr) {
       Sequence& running = *destination.group->running;
       if (tail != running.name && !running.wrapped_from) running.wrapped_from = running.statements.size();
       destination.group->farthest = std::max(destination.group->farthest, to);
-      out.statements.push_back({Kind::kExit, to, {}, running.name, tail == running.name});
+      out.statements.push_back({Statement::Kind::kExit, to, {}, running.name, tail == running.name});
     } else {
       blocks_[from].terminator->blamed_for([&] { reject("the branch to %{} is not structured", blocks_[to].label); });
     }

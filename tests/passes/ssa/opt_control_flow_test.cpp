@@ -19,19 +19,19 @@ using testing::AnyOf;
 using testing::Contains;
 using testing::Not;
 
-ShaderPtr in_ssa(std::string_view body) {
+ShaderPtr main_in_ssa(std::string_view body) {
   return compile(fmt::format("void main() {{ {} }}", body),
                  {"lower_vars_to_ssa", "opt_copy_prop", "opt_remove_phis", "opt_constant_folding", "opt_dce"});
 }
 
 ShaderPtr ready_to_unroll(std::string_view body) {
-  ShaderPtr shader = in_ssa(body);
+  ShaderPtr shader = main_in_ssa(body);
   opt_dead_cf(*shader);
   return shader;
 }
 
 TEST(OptDeadCf, TakesConstantBranchesThatDecideEachOther) {
-  auto shader = in_ssa(R"(
+  auto shader = main_in_ssa(R"(
     bool a = true, b = w[0] > 2u;
     if (a) b = false;
     if (b) w[1] = w[2] * w[3]; else w[1] = 2u;)");
@@ -40,7 +40,7 @@ TEST(OptDeadCf, TakesConstantBranchesThatDecideEachOther) {
 }
 
 TEST(OptDeadCf, DropsWhatFollowsAJumpThatIsAlwaysTaken) {
-  auto shader = in_ssa(R"(
+  auto shader = main_in_ssa(R"(
     bool stop = true;
     uint sum = w[0];
     while (w[1] < 100u) {
@@ -55,7 +55,7 @@ TEST(OptDeadCf, DropsWhatFollowsAJumpThatIsAlwaysTaken) {
 }
 
 TEST(OptDeadCf, RemovesIfsAndLoopsThatNothingNeeds) {
-  auto shader = in_ssa(R"(
+  auto shader = main_in_ssa(R"(
     uint sum = 0u;
     for (uint i = 0u; i < (w[0] & 7u); ++i) {
       if (w[i] == 3u) break;
@@ -67,7 +67,7 @@ TEST(OptDeadCf, RemovesIfsAndLoopsThatNothingNeeds) {
 }
 
 TEST(OptDeadCf, KeepsALoopWhoseValueIsOnlyALaterCondition) {
-  auto shader = in_ssa(R"(
+  auto shader = main_in_ssa(R"(
     uint i = 0u;
     bool odd;
     do { odd = (w[i] & 1u) != 0u; } while (++i < (w[7] & 3u));
@@ -78,14 +78,14 @@ TEST(OptDeadCf, KeepsALoopWhoseValueIsOnlyALaterCondition) {
 
 TEST(OptDeadCf, KeepsALoopWithNoWayOut) {
   auto shader =
-      in_ssa("if (w[0] == 12345u) { for (;;) {} w[2] = 1u; } w[1] = 1u; if (w[3] == 12345u) for (;;) w[4]++;");
+      main_in_ssa("if (w[0] == 12345u) { for (;;) {} w[2] = 1u; } w[1] = 1u; if (w[3] == 12345u) for (;;) w[4]++;");
   EXPECT_FALSE(run_checked(shader, "opt_dead_cf").finding);
   EXPECT_THAT(operations(shader), Contains("loop"));
   EXPECT_THAT(operations(shader), Contains("store").Times(2));
 }
 
 TEST(OptDeadCf, UnwrapsALoopThatRunsOnce) {
-  auto shader = in_ssa(R"(
+  auto shader = main_in_ssa(R"(
     uint a = w[0];
     for (;;) {
       if (a > 2u) { a *= 3u; break; } else { a += 7u; break; }
@@ -96,7 +96,7 @@ TEST(OptDeadCf, UnwrapsALoopThatRunsOnce) {
 }
 
 TEST(OptDeadCf, TurnsEarlyBreaksFromALoopThatRunsOnceIntoIfs) {
-  auto shader = in_ssa(R"(
+  auto shader = main_in_ssa(R"(
     uint a = w[0];
     for (;;) {
       if (a > 5u) break;
@@ -111,7 +111,7 @@ TEST(OptDeadCf, TurnsEarlyBreaksFromALoopThatRunsOnceIntoIfs) {
 }
 
 TEST(OptDeadCf, RemovesTrailingContinues) {
-  auto shader = in_ssa(R"(
+  auto shader = main_in_ssa(R"(
     uint i = 0u, a = w[0];
     while (i < 4u) {
       if (w[++i] > 2u) { a *= 3u; continue; } else { a += 7u; }
@@ -123,7 +123,7 @@ TEST(OptDeadCf, RemovesTrailingContinues) {
 }
 
 TEST(OptPeepholeSelect, FlattensNestedIfsInOneRun) {
-  auto shader = in_ssa(R"(
+  auto shader = main_in_ssa(R"(
     uint a = w[0];
     uvec2 b = uvec2(w[1], w[2]);
     if (a > 2u) { if (a > 4u) b = b.yx; else b += a; } else { a = 9u; }
@@ -134,7 +134,7 @@ TEST(OptPeepholeSelect, FlattensNestedIfsInOneRun) {
 
 TEST(OptPeepholeSelect, FlattensEmptyArmsAndArmsThatMayGivePoison) {
   for (const char* value : {"b", "b << a"}) {
-    auto shader = in_ssa(fmt::format("uint a = w[0], b = w[1], c = 5u; if (a < 32u) c = {}; w[0] = c;", value));
+    auto shader = main_in_ssa(fmt::format("uint a = w[0], b = w[1], c = 5u; if (a < 32u) c = {}; w[0] = c;", value));
     EXPECT_THAT(run_checked(shader, "opt_peephole_select"), ChangedAndClean());
     EXPECT_THAT(operations(shader), Contains("select"));
   }
@@ -143,7 +143,7 @@ TEST(OptPeepholeSelect, FlattensEmptyArmsAndArmsThatMayGivePoison) {
 TEST(OptPeepholeSelect, LeavesArmsThatMayTrapOrWriteOrAreLong) {
   for (const char* arm : {"b = 100u / a;", "b = list[a];", "b = w[1000];", "w[2] = b;", "return;",
                           "b = ((((a * b + a) * b + a) * b + a) * b + a) * b + a;"}) {
-    auto shader = in_ssa(
+    auto shader = main_in_ssa(
         fmt::format("uint list[4], a = w[0], b = w[1]; list[b & 3u] = a; if (a - 1u < 3u) {{ {} }} w[0] = b;", arm));
     EXPECT_THAT(run_checked(shader, "opt_peephole_select"), UnchangedAndClean()) << arm;
   }
