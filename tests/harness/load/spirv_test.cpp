@@ -71,6 +71,44 @@ TEST(Binary, OtherFilesAndBrokenHeadersAreInvalid) {
   EXPECT_THAT(outcome_of(words), Invalid("word 1"));
 }
 
+TEST(Binary, AGeometryShaderMayDeclareTheLayerCapabilitiesTooEarly) {
+  Words words = load("a.spvasm", R"(
+    OpCapability Geometry
+    OpCapability ShaderLayer
+    OpCapability ShaderViewportIndex
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Geometry %main "main" %layer %viewport
+    OpExecutionMode %main Triangles
+    OpExecutionMode %main OutputPoints
+    OpExecutionMode %main OutputVertices 1
+    OpDecorate %layer BuiltIn Layer
+    OpDecorate %viewport BuiltIn ViewportIndex
+    %void = OpTypeVoid
+    %fn = OpTypeFunction %void
+    %int = OpTypeInt 32 1
+    %one = OpConstant %int 1
+    %output = OpTypePointer Output %int
+    %layer = OpVariable %output Output
+    %viewport = OpVariable %output Output
+    %main = OpFunction %void None %fn
+    %entry = OpLabel
+    OpStore %layer %one
+    OpStore %viewport %one
+    OpEmitVertex
+    OpReturn
+    OpFunctionEnd)")
+                    .value();
+  EXPECT_EQ(load("a.spv", bytes_of(words)).value(), words);
+
+  words[1] = 0x00010400;
+  EXPECT_THAT(validation_error(words), Optional(HasSubstr("requires SPIR-V version 1.5")));
+  EXPECT_EQ(validation_error(load("a.spv", bytes_of(words)).value()), std::nullopt);
+
+  Words compute = Assembly{.requirements = "OpCapability ShaderLayer"}.words();
+  compute[1] = 0x00010400;
+  EXPECT_THAT(outcome_of(compute), Invalid("requires SPIR-V version 1.5"));
+}
+
 TEST(Assembly, AnErrorHasItsFileLineAndColumn) {
   EXPECT_THAT(outcome("a.spvasm", "OpCapability Shader\r\n  OpMemoryModel Logicl GLSL450"), Invalid("a.spvasm:2:17: "));
 }
