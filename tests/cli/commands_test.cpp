@@ -62,6 +62,17 @@ class Program : public testing::Test {
   std::string folder_ = testing::TempDir() + "shakedown-XXXXXX";
 };
 
+TEST_F(Program, PassesEveryFileOfTheCorpus) {
+  const std::filesystem::path corpus = SHAKEDOWN_SOURCE_DIR "/corpus";
+  int files = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus)) {
+    if (!entry.is_directory() && entry.path().extension() != ".md") ++files;
+  }
+  const Outcome outcome = shakedown(fmt::format("check '{}'", corpus.string()));
+  EXPECT_EQ(outcome.status, 0) << outcome.errors;
+  EXPECT_THAT(outcome.out, StartsWith(fmt::format("{0} inputs: {0} pass;", files)));
+}
+
 TEST_F(Program, PassesAGoodShader) {
   const Outcome outcome = shakedown("check loop.comp");
   EXPECT_EQ(outcome.status, 0);
