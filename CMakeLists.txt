@@ -70,7 +70,7 @@ endfunction()
 shakedown_library(shakedown_base core/support core/alloc)
 target_link_libraries(shakedown_base PUBLIC fmt::fmt Threads::Threads)
 
-shakedown_library(shakedown_core core/types core/ssa core/spirv)
+shakedown_library(shakedown_core core/types core/ssa core/spirv core/tree core/glsl)
 target_link_libraries(shakedown_core PUBLIC shakedown_base SPIRV-Headers::SPIRV-Headers PRIVATE SPIRV-Tools-static)
 target_compile_definitions(shakedown_core PUBLIC SPV_ENABLE_UTILITY_CODE) # For spv::HasResultAndType.
 target_compile_options(shakedown_core PRIVATE ${coverage})

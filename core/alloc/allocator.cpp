@@ -111,6 +111,12 @@ void move_block(const void* block, const void* owner, Site site) {
   moving.moved = site;
 }
 
+void move_beside(const Object& sibling, const Object& object, Site site) {
+  const Header* owner = alive_block(&sibling).owner;
+  SHAKEDOWN_ASSERT(owner != nullptr);
+  move_block(&object, owner->bytes(), site);
+}
+
 void free_block(const void* block, Site site) {
   Header& top = alive_block(block);
   if (refuse(top, Trespass::Kind::kFree, site)) return;

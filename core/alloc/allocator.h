@@ -60,6 +60,9 @@ T& make(Owner owner, Arguments&&... arguments) {
 // Gives `object`, with all that it owns, to another owner.
 inline void move_to(Owner owner, const Object& object) { move_block(&object, owner.object(), owner.site()); }
 
+// Gives `object` to the owner of `sibling`, which is not a root.
+void move_beside(const Object& sibling, const Object& object, Site site = Site::current());
+
 // Frees `object` and all that it owns. An owner's destructor runs before those of its parts.
 inline void free(const Object& object, Site site = Site::current()) { free_block(&object, site); }
 

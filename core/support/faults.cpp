@@ -16,6 +16,14 @@ constexpr auto kFaults = std::to_array<FaultInfo>({
     {Fault::kFoldSignedShiftAsUnsigned, "fold-signed-shift-as-unsigned",
      "The folder shifts zeros, not the sign, into a signed right shift."},
     {Fault::kFoldSmodAsSrem, "fold-smod-as-srem", "The folder gives a signed modulus the sign of the dividend."},
+    {Fault::kStaleOwnerInBufferLowering, "stale-owner-in-buffer-lowering",
+     "lower_buffer_access keeps its owner in a member that one path sets and another reads."},
+    {Fault::kFoldIntoBuiltIn, "fold-into-builtin",
+     "The constant evaluator allocates beside the node that it reads, and so in the shared built-in functions."},
+    {Fault::kTrialConstantsOnShader, "trial-constants-on-shader",
+     "unroll_loops leaves the constants with which it counts trips on the shader, as garbage."},
+    {Fault::kRowMajorStrideIgnored, "row-major-stride-ignored",
+     "lower_buffer_access takes the components of a row-major matrix's column to lie next to each other."},
 });
 
 std::atomic<int>& plantings(Fault fault) {

@@ -15,6 +15,10 @@ enum class Fault : uint8_t {
   kLocalInStaleFunction,
   kFoldSignedShiftAsUnsigned,
   kFoldSmodAsSrem,
+  kStaleOwnerInBufferLowering,
+  kFoldIntoBuiltIn,
+  kTrialConstantsOnShader,
+  kRowMajorStrideIgnored,
 };
 
 struct FaultInfo {

@@ -16,4 +16,9 @@ inline constexpr uint32_t kControlFlowDepth = 256;
 inline constexpr uint32_t kCallDepth = 64;
 inline constexpr uint64_t kExpandedSize = 1U << 21;  // Instructions, and scalars of constants that are spelt out.
 
+inline constexpr uint32_t kExpressionDepth = 1000;  // Each operator of `a + b + c` is one level.
+inline constexpr uint32_t kIncludeDepth = 64;
+inline constexpr uint32_t kMacroDepth = 256;
+inline constexpr size_t kExpandedTokens = size_t{1} << 22;  // That the preprocessor makes for one unit.
+
 }  // namespace shakedown::limits
