@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <chrono>
 #include <cstdlib>
+#include <cstring>
 #include <list>
 #include <thread>
 
@@ -66,8 +68,12 @@ void read_environment() {
   if (const char* out = std::getenv(campaign::kOutVariable)) settings.out = out;
 
   static Board unwatched_board;
-  const char* const descriptor = std::getenv(campaign::kBoardVariable);
-  settings.board = descriptor != nullptr ? campaign::map_board(std::atoi(descriptor)) : &unwatched_board;
+  settings.board = &unwatched_board;
+  if (const char* const number = std::getenv(campaign::kBoardVariable)) {
+    int descriptor = -1;
+    std::from_chars(number, number + std::strlen(number), descriptor);
+    settings.board = campaign::map_board(descriptor);
+  }
   if (settings.board == nullptr) give_up("cannot map the campaign's board");
 }
 

@@ -22,7 +22,7 @@
 namespace shakedown {
 namespace {
 
-using namespace interpreter;  // NOLINT(google-build-using-namespace)
+using namespace interpreter;
 
 // Lowering an indirect access, or going out of SSA, can make many steps of one.
 uint64_t steps_allowed_after(const Run& run) { return 200'000 + 64 * run.steps; }

@@ -2,9 +2,11 @@
 
 #include "core/ssa/fold.h"
 
+#include <array>
 #include <utility>
 
 #include "core/ssa/fold_lane.h"
+#include "core/ssa/instructions.h"
 
 namespace shakedown::ssa {
 namespace {
@@ -102,5 +104,16 @@ std::optional<ConstantValue> fold(Op op, ValueType result, std::span<const Const
 
 FoldListener::FoldListener() : outer_(std::exchange(current_listener, this)) {}
 FoldListener::~FoldListener() { current_listener = outer_; }
+
+std::optional<ConstantValue> fold(const Alu& alu, FunctionRef<std::optional<ConstantValue>(Source)> value_of) {
+  std::array<ConstantValue, kMaxOperands> operands;
+  size_t count = 0;
+  for (const Use& use : alu.operands()) {
+    const std::optional<ConstantValue> operand = value_of(use.source());
+    if (!operand) return std::nullopt;
+    operands[count++] = *operand;
+  }
+  return fold(alu.op(), alu.type(), std::span(operands).first(count));
+}
 
 }  // namespace shakedown::ssa

@@ -7,12 +7,19 @@
 #include <span>
 
 #include "core/ssa/ops.h"
+#include "core/support/function_ref.h"
 
 namespace shakedown::ssa {
+
+class Alu;
+struct Source;
 
 // The types are those of one of the operation's signatures(). Gives nothing where the operation is undefined
 // behaviour; where it is only poison, gives some value.
 std::optional<ConstantValue> fold(Op op, ValueType result, std::span<const ConstantValue> operands);
+
+// Also gives nothing if `value_of` does not know one of the operands.
+std::optional<ConstantValue> fold(const Alu& alu, FunctionRef<std::optional<ConstantValue>(Source)> value_of);
 
 // While one lives, it hears of every constant that fold() gives on this thread.
 class FoldListener {

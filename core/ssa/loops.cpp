@@ -1,6 +1,5 @@
 #include "core/ssa/loops.h"
 
-#include <array>
 #include <unordered_map>
 
 #include "core/ssa/dominance.h"
@@ -83,14 +82,7 @@ class Simulation {
 
   std::optional<ConstantValue> compute_alu(const Alu& alu) {
     if (!fold_floats_ && computes_with_floats(alu.info())) return std::nullopt;
-    std::array<ConstantValue, kMaxOperands> operands;
-    size_t count = 0;
-    for (const Use& use : alu.operands()) {
-      const std::optional<ConstantValue> operand = evaluate(use.source());
-      if (!operand) return std::nullopt;
-      operands[count++] = *operand;
-    }
-    return fold(alu.op(), alu.type(), std::span(operands).first(count));
+    return fold(alu, [this](Source source) { return evaluate(source); });
   }
 
   // What the phi gets whichever edge is taken. An undefined source may be anything, so it agrees with the others.

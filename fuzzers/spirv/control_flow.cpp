@@ -177,7 +177,7 @@ void FunctionWriter::loop() {
   const size_t first_phi = expressions_.code.size();
   for (size_t slot = 0; slot < slot_count_; ++slot) {
     values[slot].id = expressions_.emit(spv::OpPhi, values[slot].type, {values[slot].id, preheader});
-    values.push_back(Value(values[slot]));
+    values.push_back(values[slot]);
   }
   const Id counter = expressions_.emit(spv::OpPhi, count.type, {count.first, preheader});
   values.push_back({counter, count.type});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 #include <unordered_set>
 #include <utility>
 
@@ -197,8 +198,8 @@ void Module::remove_unused(bool (*is_pure)(spv::Op)) {
   }
   // Only phis, which stay, mention what comes after them.
   for (Code* section : {&functions, &declarations_}) {
-    for (auto instruction = section->rbegin(); instruction != section->rend(); ++instruction) {
-      if (is_removable(*instruction) && mentioned.contains(instruction->result)) mention(*instruction);
+    for (const Instruction& instruction : std::views::reverse(*section)) {
+      if (is_removable(instruction) && mentioned.contains(instruction.result)) mention(instruction);
     }
     std::erase_if(*section,
                   [&](const Instruction& old) { return is_removable(old) && !mentioned.contains(old.result); });

@@ -17,7 +17,7 @@
 namespace shakedown {
 namespace {
 
-using namespace ssa;  // NOLINT(google-build-using-namespace)
+using namespace ssa;
 using structure::Complaint;
 using structure::require;
 

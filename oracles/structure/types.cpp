@@ -10,7 +10,7 @@
 namespace shakedown::structure {
 namespace {
 
-using namespace ssa;  // NOLINT(google-build-using-namespace)
+using namespace ssa;
 
 class TypeCheck {
  public:

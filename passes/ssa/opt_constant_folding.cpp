@@ -7,7 +7,6 @@
 // Whatever is undefined behaviour, such as a division by zero, is left as it is: it may never be reached.
 
 #include <algorithm>
-#include <array>
 
 #include "core/ssa/builder.h"
 #include "core/ssa/float_controls.h"
@@ -16,17 +15,6 @@
 
 namespace shakedown::ssa {
 namespace {
-
-std::optional<ConstantValue> evaluate(const Alu& alu) {
-  std::array<ConstantValue, kMaxOperands> operands;
-  size_t count = 0;
-  for (const Use& use : alu.operands()) {
-    const std::optional<ConstantValue> operand = constant_of(use.source());
-    if (!operand) return std::nullopt;
-    operands[count++] = *operand;
-  }
-  return fold(alu.op(), alu.type(), std::span(operands).first(count));
-}
 
 // How many scalars of an initialiser come before one child.
 uint64_t scalars_before(const Type& type, uint32_t child) {
@@ -82,7 +70,7 @@ Value* fold_instruction(Builder& b, Instruction& instruction, bool fold_floats) 
   if (const Load* load = instruction.as<Load>()) value = evaluate(*load);
   if (const Phi* phi = instruction.as<Phi>()) value = evaluate(*phi);
   if (Alu* alu = instruction.as<Alu>()) {
-    if (fold_floats || !computes_with_floats(alu->info())) value = evaluate(*alu);
+    if (fold_floats || !computes_with_floats(alu->info())) value = fold(*alu, &constant_of);
     if (!value) return resolve_vector_index(b, *alu);
   }
   return value ? &b.after(instruction).constant(*value) : nullptr;

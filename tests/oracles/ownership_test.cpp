@@ -60,7 +60,9 @@ TEST_F(Ownership, DanglingPart) {
 }
 
 TEST_F(Ownership, DanglingPointerThatIsNotListed) {
-  first_.forgotten = make_tree().get();
+  auto other = make_tree();
+  first_.forgotten = other.get();
+  other.reset();
   EXPECT_THAT(report(), AllOf(StartsWith("dangling"), HasSubstr("(byte 40)")));
 }
 

@@ -16,7 +16,7 @@
 namespace shakedown::spirv {
 namespace {
 
-using namespace reader;  // NOLINT(google-build-using-namespace)
+using namespace reader;
 
 constexpr size_t kNameOperand = 2;
 

@@ -3,6 +3,8 @@
 // A rule may drop poison or undefined behaviour, and may never add any. So (select a b false) is not (band a b), which
 // is poison whenever b is. No rule undoes another: each leaves fewer operations, cheaper ones, or a canonical form.
 
+#include <array>
+
 #include "passes/ssa/algebraic/rule.h"
 
 namespace shakedown::ssa::algebraic {
@@ -17,7 +19,7 @@ constexpr std::string_view kExactReciprocal =
     "(band (feq (fabs (frexp_significand b)) 0.5) (band (fle 0.0001 (fabs b)) (fle (fabs b) 8192)))";
 
 // clang-format off
-constexpr RuleText kRules[] = {
+constexpr auto kRules = std::to_array<RuleText>({
     // Sums. Subtracting a constant is adding its negation.
     {"(iadd a 0)",                        "a"},
     {"(iadd a (ineg b))",                 "(isub a b)"},
@@ -234,7 +236,7 @@ constexpr RuleText kRules[] = {
     {"~(pow a 1)",                        "a"},
     {"~(pow 2 a)",                        "(exp2 a)"},
     {"~(exp2 (log2 a))",                  "a"},
-};
+});
 // clang-format on
 
 }  // namespace

@@ -25,7 +25,7 @@ std::optional<uint32_t> trip_count(std::string_view body, size_t index = 0) {
 }
 
 TEST(Loops, CountsEveryComparisonStepAndSize) {
-  const std::pair<const char*, uint32_t> cases[] = {
+  const std::vector<std::pair<const char*, uint32_t>> cases = {
       {"int i = 0; i < 10; i += 3", 4},
       {"int i = 0; i <= 9; i += 3", 4},
       {"int i = 5; i >= -5; --i", 11},

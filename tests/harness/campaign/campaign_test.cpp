@@ -35,7 +35,7 @@ std::string text_of(const std::string& path) { return read_whole_file(path).valu
 nlohmann::json json_of(const std::string& path) { return nlohmann::json::parse(text_of(path)); }
 
 // 0 if this process has no child.
-pid_t first_child() { return std::atoi(text_of(fmt::format("/proc/self/task/{}/children", gettid())).c_str()); }
+pid_t first_child() { return std::stoi(text_of(fmt::format("/proc/self/task/{}/children", gettid())) + " 0"); }
 
 class Campaign : public testing::Test {
  protected:
