@@ -70,6 +70,11 @@ class Command {
     parsed("--stage", "STAGE", "The stage of GLSL whose name does not say it",
            [&load = arguments_.load](const std::string& name) { load.stage = find_stage(name); })
         ->check(CLI::IsMember(std::vector<std::string>(kStageNames.begin(), kStageNames.end())));
+    parsed("--road", "ROAD", "Take GLSL through this front end only",
+           [&load = arguments_.load](const std::string& name) {
+             load.roads = name == "own" ? Roads::kOwn : Roads::kGlslang;
+           })
+        ->check(CLI::IsMember({"own", "glslang"}));
     repeated("-I", arguments_.load.include_folders, "DIR", "Look for #include files here");
     repeated("-D", arguments_.load.macros, "NAME[=VALUE]", "Define a macro");
   }
@@ -127,6 +132,7 @@ class Command {
 void add_check(CLI::App& program, Arguments& arguments) {
   Command command(program, arguments, check, "check", "Run shaders through the passes, with every oracle on", R"(
   shakedown check shaders/
+  shakedown check piglit/tests/spec/glsl-1.30
   shakedown check loop.comp --passes lower_vars_to_ssa,opt_loop_unroll
   shakedown check loop.comp --fault phi-source-on-shader --out out
   shakedown check --folding)");
@@ -153,10 +159,11 @@ void add_run(CLI::App& program, Arguments& arguments) {
 
 void add_compile(CLI::App& program, Arguments& arguments) {
   Command command(program, arguments, compile, "compile", "Print the IR, or write SPIR-V, after the passes", R"(
+  shakedown compile loop.comp --emit tree --passes inline_calls,unroll_loops
   shakedown compile loop.comp --emit ssa --passes lower_vars_to_ssa
   shakedown compile light.frag --emit spirv -o light.spv)");
   command.one_file();
-  command->add_option("--emit", arguments.emit, "What to write (default ssa)")->check(CLI::IsMember({"ssa", "spirv"}));
+  command->add_option("--emit", arguments.emit, "What to write (default ssa)")->check(CLI::IsMember({"tree", "ssa", "spirv"}));
   command->add_option("-o", arguments.out, "In place of standard output")->type_name("FILE");
   command.pass_options("In place of the standard pipeline; or `none`");
   command.language_options();

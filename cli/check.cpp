@@ -12,6 +12,7 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "harness/check_file.h"
 #include "harness/findings.h"
 #include "harness/isolation.h"
 #include "harness/pass_runner.h"
@@ -36,6 +37,7 @@ ReplayOptions replay_options(const Arguments& arguments) {
   };
   if (arguments.input) add("--input", fmt::format("{:08x}", fmt::join(*arguments.input, " ")));
   if (arguments.load.stage) add("--stage", name_of(*arguments.load.stage));
+  if (arguments.load.roads != Roads::kBoth) add("--road", arguments.load.roads == Roads::kOwn ? "own" : "glslang");
   for (const std::string& folder : arguments.load.include_folders) add("-I", folder);
   for (const std::string& macro : arguments.load.macros) add("-D", macro);
   return replay;
@@ -72,17 +74,12 @@ class CheckRun {
   CheckResult check_input(size_t index) const {
     if (index == files_.size()) return check_folder(announce_step);
     announce_step(kLoadStep);
-    CheckResult result;
     const auto contents = read_shader_file(files_[index]);
-    const Expected<Words> words =
-        contents ? load(files_[index], *contents, arguments_.load) : invalid(contents.error());
-    if (!words) {
-      result.reject(words.error());
-      return result;
-    }
-    return check_module(*words, {.passes = arguments_.passes,
-                                 .behaviour = {.seed = arguments_.seed.value_or(0), .buffer = arguments_.input},
-                                 .on_step = announce_step});
+    if (!contents) return {.verdict = Verdict::kInvalid, .reason = contents.error()};
+    return check_file(files_[index], *contents, arguments_.load,
+                      {.passes = arguments_.passes,
+                       .behaviour = {.seed = arguments_.seed.value_or(0), .buffer = arguments_.input},
+                       .on_step = announce_step});
   }
 
   void report(size_t index, const CheckResult& result) {

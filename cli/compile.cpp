@@ -10,9 +10,10 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "core/spirv/reader.h"
 #include "core/spirv/writer.h"
 #include "core/ssa/print.h"
+#include "core/tree/print.h"
+#include "harness/compile_file.h"
 #include "harness/load/link.h"
 #include "harness/shader_files.h"
 #include "oracles/interpreter/show.h"
@@ -27,22 +28,23 @@ ExitStatus rejected(const Arguments& arguments, const Rejection& rejection) {
   return ExitStatus::kRejected;
 }
 
-// One shader for each entry point. An error has been printed.
-std::expected<Shaders, ExitStatus> compile_file(const Arguments& arguments, const std::optional<PassList>& passes) {
+// An error has been printed.
+std::expected<Input, ExitStatus> read_input(const Arguments& arguments) {
   const auto contents = read_shader_file(arguments.paths[0]);
   if (!contents) return std::unexpected(wrong_call(contents.error()));
-  const Expected<Words> words = load(arguments.paths[0], *contents, arguments.load);
-  const auto names = words ? spirv::entry_point_names(*words) : std::unexpected(words.error());
-  if (!names) return std::unexpected(rejected(arguments, names.error()));
+  Expected<Input> input = identify(arguments.paths[0], *contents, arguments.load);
+  if (!input) return std::unexpected(rejected(arguments, input.error()));
+  return std::move(*input);
+}
 
-  Shaders shaders;
-  while (shaders.size() < names->size()) {
-    Expected<ssa::ShaderPtr> shader = spirv::read(*words, shaders.size());
-    if (!shader) return std::unexpected(rejected(arguments, shader.error()));
-    run_unchecked(passes, **shader);
-    shaders.push_back(std::move(*shader));
+// Why the shader cannot be a tree at the end of these passes; empty if it can.
+std::string why_no_tree(const Input& input, const Arguments& arguments) {
+  if (input.kind != Input::Kind::kGlsl) return "only GLSL has a tree IR";
+  if (arguments.load.roads == Roads::kGlslang) return "glslang's road has no tree IR";
+  for (const Pass* pass : arguments.passes.value_or(PassList())) {
+    if (pass->on_tree == nullptr) return fmt::format("there is no tree IR after {}", pass->name);
   }
-  return shaders;
+  return "";
 }
 
 // Not written beside the path and renamed, as the path may be a device or a pipe.
@@ -67,11 +69,29 @@ ExitStatus write_spirv(const Arguments& arguments, const Shaders& shaders) {
   return write_output(arguments.out, {reinterpret_cast<const char*>(words->data()), std::span(*words).size_bytes()});
 }
 
+void print_run(const Arguments& arguments, ShaderView shader) {
+  const auto [defined, text] =
+      interpreter::show_run(shader, {.seed = arguments.seed.value_or(0), .buffer = arguments.input});
+  if (defined) return fmt::print("{}{}", text, text.ends_with('\n') ? "" : "\n");
+  fmt::print(stderr, "{}", verdict_line(arguments.paths[0], Verdict::kInconclusive, text));
+  if (!arguments.input) return;
+  // Nothing about such a run is defined, its earlier stores included.
+  for (size_t word = 0; word < arguments.input->size(); ++word) fmt::print("{}?", word == 0 ? "" : " ");
+  fmt::print("\n");
+}
+
 }  // namespace
 
 ExitStatus compile(const Arguments& arguments) {
-  const auto shaders = compile_file(arguments, arguments.passes);
-  if (!shaders) return shaders.error();
+  const auto input = read_input(arguments);
+  if (!input) return input.error();
+  if (arguments.emit == "tree") {
+    if (const std::string why = why_no_tree(*input, arguments); !why.empty()) return wrong_call("--emit tree: " + why);
+    const Expected<tree::ShaderPtr> tree = compile_to_tree(*input, arguments.load, arguments.passes);
+    return tree ? write_output(arguments.out, to_string(**tree)) : rejected(arguments, tree.error());
+  }
+  const Expected<Shaders> shaders = compile_to_ssa(*input, arguments.load, arguments.passes);
+  if (!shaders) return rejected(arguments, shaders.error());
   if (arguments.emit == "spirv") return write_spirv(arguments, *shaders);
   std::string text;
   for (const ssa::ShaderPtr& shader : *shaders) text += (text.empty() ? "" : "\n") + to_string(*shader);
@@ -79,21 +99,20 @@ ExitStatus compile(const Arguments& arguments) {
 }
 
 ExitStatus run(const Arguments& arguments) {
-  const auto shaders = compile_file(arguments, arguments.passes.value_or(PassList{}));
-  if (!shaders) return shaders.error();
+  const auto input = read_input(arguments);
+  if (!input) return input.error();
+  const PassList passes = arguments.passes.value_or(PassList());
+  if (why_no_tree(*input, arguments).empty()) {
+    if (const Expected<tree::ShaderPtr> tree = compile_to_tree(*input, arguments.load, passes)) {
+      print_run(arguments, **tree);
+      return ExitStatus::kClean;
+    }
+  }
+  const Expected<Shaders> shaders = compile_to_ssa(*input, arguments.load, passes);
+  if (!shaders) return rejected(arguments, shaders.error());
   for (const ssa::ShaderPtr& shader : *shaders) {
     if (shaders->size() > 1) fmt::print("{} {}:\n", name_of(shader->stage()), shader->entry_point().name());
-    const auto [defined, text] =
-        interpreter::show_run(*shader, {.seed = arguments.seed.value_or(0), .buffer = arguments.input});
-    if (defined) {
-      fmt::print("{}{}", text, text.ends_with('\n') ? "" : "\n");
-      continue;
-    }
-    fmt::print(stderr, "{}", verdict_line(arguments.paths[0], Verdict::kInconclusive, text));
-    if (!arguments.input) continue;
-    // Nothing about such a run is defined, its earlier stores included.
-    for (size_t word = 0; word < arguments.input->size(); ++word) fmt::print("{}?", word == 0 ? "" : " ");
-    fmt::print("\n");
+    print_run(arguments, *shader);
   }
   return ExitStatus::kClean;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -19,7 +20,7 @@ void check_entry_point(std::span<const uint32_t> words, size_t entry_point, cons
   // The passes remove calls, copies and initialisers, so only this first look shows how those are cloned and written.
   const bool has_passes = !options.passes || !options.passes->empty();
   if (options.validate_output && has_passes) runner.check_copies(**shader, words);
-  runner.run_pipeline(**shader);
+  runner.run(spirv_schedule(options.passes), **shader);
   runner.check_copies(**shader, words);
 }
 
@@ -47,9 +48,29 @@ void CheckResult::add(Finding finding, std::string_view step) {
   worsen(Verdict::kFinding, "");
 }
 
+PassCounts& CheckResult::counts_of(std::string_view pass) {
+  const auto found = std::ranges::find(passes, pass, &PassCounts::pass);
+  return found != passes.end() ? *found : passes.emplace_back(std::string(pass));
+}
+
+void CheckResult::absorb(CheckResult other) {
+  for (Finding& finding : other.findings) {
+    const std::string step = finding.pass;
+    add(std::move(finding), step);
+  }
+  for (const PassCounts& theirs : other.passes) {
+    PassCounts& counts = counts_of(theirs.pass);
+    counts.runs += theirs.runs;
+    counts.changes += theirs.changes;
+    counts.garbage_bytes += theirs.garbage_bytes;
+  }
+  compared += other.compared;
+  compared_exactly += other.compared_exactly;
+}
+
 CheckResult check_module(std::span<const uint32_t> words, const CheckOptions& options) {
   CheckResult result;
-  if (options.on_step != nullptr) options.on_step(kReadStep);
+  options.announce(kReadStep);
   const Expected<std::vector<std::string>> names = spirv::entry_point_names(words);
   if (!names) {
     result.reject(names.error());

@@ -29,6 +29,10 @@ struct CheckOptions {
 
   // Hears the name of each step as it starts, so that a crash can be blamed on it.
   void (*on_step)(std::string_view name) = nullptr;
+
+  void announce(std::string_view step) const {
+    if (on_step != nullptr) on_step(step);
+  }
 };
 
 struct PassCounts {
@@ -43,13 +47,26 @@ struct CheckResult {
   std::string reason = {};  // Why it is inconclusive, invalid or unsupported.
   std::vector<Finding> findings = {};
   std::vector<PassCounts> passes = {};  // In the order of their first runs.
+  std::vector<std::string> roads = {};  // That GLSL took: "own", "glslang", or both.
   uint64_t compared = 0;
   uint64_t compared_exactly = 0;
+  uint64_t compared_across_roads = 0;
 
   // Takes this verdict, and its reason, if it outweighs the present one.
   void worsen(Verdict new_verdict, std::string new_reason);
+
+  // Makes it a `pass`, when something else has shown what the step that gave up could not.
+  void settle() {
+    verdict = Verdict::kPass;
+    reason.clear();
+  }
+
   void reject(const Rejection& rejection) { worsen(verdict_of(rejection), rejection.message); }
   void add(Finding finding, std::string_view step);
+  PassCounts& counts_of(std::string_view pass);
+
+  // Takes the findings and the counts of another check of the same input, but not its verdict unless that is `finding`.
+  void absorb(CheckResult other);
 };
 
 // Checks every entry point. The first finding ends the work on an entry point, as its IR can no longer be trusted.

@@ -8,9 +8,12 @@
 #include "core/spirv/reader.h"
 #include "core/spirv/writer.h"
 #include "core/ssa/clone.h"
+#include "core/tree/clone.h"
+#include "core/tree/print.h"
 #include "harness/load/load.h"
 #include "oracles/structure/structure.h"
 #include "passes/properties.h"
+#include "passes/tree/passes.h"
 
 namespace shakedown {
 namespace {
@@ -24,6 +27,10 @@ std::optional<Property> first_lacking(Properties properties, const ssa::Shader& 
   return std::nullopt;
 }
 
+std::optional<Finding> check_structure_of(ShaderView shader) {
+  return shader.visit([](const auto& form) { return check_structure(form); });
+}
+
 }  // namespace
 
 // Lives from the start of a step to the end of its checks.
@@ -31,7 +38,7 @@ class PassRunner::Step {
  public:
   Step(PassRunner& runner, std::string_view name) {
     runner.step_ = name;
-    if (runner.options_.on_step != nullptr) runner.options_.on_step(name);
+    runner.options_.announce(name);
   }
 
   const alloc::Moment& start() const { return start_; }
@@ -57,8 +64,8 @@ bool PassRunner::holds(std::optional<Finding> finding) {
   return !has_finding_;
 }
 
-std::optional<Survey> PassRunner::survey(const Step& step, const ssa::Shader& shader, Swept swept) {
-  Survey found = ownership_.check(shader, step.start(), swept);
+std::optional<Survey> PassRunner::survey(const Step& step, const alloc::Object& root, Swept swept) {
+  Survey found = ownership_.check(root, step.start(), swept);
   if (!holds(found.finding) || !holds(folding_.take_finding())) return std::nullopt;
   return found;
 }
@@ -74,25 +81,90 @@ Expected<ssa::ShaderPtr> PassRunner::read(std::span<const uint32_t> words, size_
   return shader;
 }
 
-void PassRunner::start_from(const ssa::Shader& shader) { check_first_form(Step(*this, "start"), shader); }
-
-void PassRunner::check_first_form(const Step& step, const ssa::Shader& shader) {
-  const std::optional<Survey> found = survey(step, shader);
-  if (!found || !holds(check_structure(shader))) return;
-  latest_ = *found;
-  behaviour_.emplace(shader, options_.behaviour);
+Expected<glsl::ast::UnitPtr> PassRunner::parse(const glsl::Source& source, const glsl::ParseOptions& options) {
+  const Step step(*this, kParseStep);
+  Expected<glsl::ast::UnitPtr> unit = glsl::parse(source, options);
+  if (unit) {
+    survey(step, **unit);
+  } else {
+    holds(check_nothing_left(step.start()));
+  }
+  return unit;
 }
 
-bool PassRunner::run(const Pass& pass, ssa::Shader& shader) {
-  if (has_finding_ || !behaviour_) return false;
-  const bool has_its_needs = !first_lacking(pass.needs, shader);
+Expected<glsl::Compiled> PassRunner::compile(std::span<const glsl::Source> sources, const glsl::ParseOptions& options) {
+  std::vector<glsl::ast::UnitPtr> owned;
+  std::vector<const glsl::ast::Unit*> units;
+  for (const glsl::Source& source : sources) {
+    Expected<glsl::ast::UnitPtr> unit = parse(source, options);
+    if (has_finding_) return {};
+    if (!unit) return std::unexpected(std::move(unit.error()));
+    units.push_back(owned.emplace_back(std::move(*unit)).get());
+  }
+  const Step step(*this, kFrontEndStep);
+  Expected<glsl::Compiled> compiled = glsl::compile(units);
+  if (compiled && compiled->shader) {
+    check_first_form(step, *compiled->shader);
+  } else {
+    survey(step, *units.front());  // For leaks, frozen blocks, and a wrong fold that may be why it was rejected.
+  }
+  if (has_finding_) return {};
+  return compiled;
+}
+
+void PassRunner::start_from(ShaderView shader) { check_first_form(Step(*this, "start"), shader); }
+
+bool PassRunner::check_new_form(const Step& step, ShaderView shader) {
+  const std::optional<Survey> found = survey(step, shader.root());
+  if (!found || !holds(check_structure_of(shader))) return false;
+  latest_ = *found;
+  return true;
+}
+
+void PassRunner::check_first_form(const Step& step, ShaderView shader) {
+  if (check_new_form(step, shader)) behaviour_.emplace(shader, options_.behaviour);
+}
+
+ssa::ShaderPtr PassRunner::tree_to_ssa(const tree::Shader& shader) {
+  if (has_finding_ || !behaviour_) return nullptr;
+  const Pass& pass = *find_pass(kTreeToSsa);
   const Step step(*this, pass.name);
-  const bool claims_change = pass.run(shader);
-  PassCounts& counts = counts_of(pass);
+  Expected<ssa::ShaderPtr> lowered = tree::tree_to_ssa(shader);
+  if (!lowered) {
+    if (survey(step, shader)) result_.reject(lowered.error());
+    return nullptr;
+  }
+  // Where it was not asked for, it is only the way to the SSA passes and the writer.
+  if (!options_.passes || std::ranges::count(*options_.passes, &pass) > 0) {
+    PassCounts& counts = result_.counts_of(pass.name);
+    ++counts.runs;
+    ++counts.changes;
+  }
+  if (!check_new_form(step, **lowered) || !holds(behaviour_->check(**lowered))) return nullptr;
+  return std::move(*lowered);
+}
+
+tree::ShaderPtr PassRunner::checked_clone(const tree::Shader& shader) {
+  if (has_finding_) return nullptr;
+  const Step step(*this, kCloneStep);
+  tree::ShaderPtr copy = tree::clone(shader);
+  if (!survey(step, *copy)) return nullptr;
+  if (options_.validate_output && holds(check_structure(*copy)) && to_string(*copy) != to_string(shader)) {
+    holds(Finding{"structure", "clone", "tree", "A clone is not printed as its original is:\n" + to_string(*copy)});
+  }
+  return has_finding_ ? nullptr : std::move(copy);
+}
+
+bool PassRunner::run(const Pass& pass, ShaderView shader, FunctionRef<bool()> run_pass) {
+  if (has_finding_ || !behaviour_) return false;
+  const bool has_its_needs = shader.ssa() != nullptr && !first_lacking(pass.needs, *shader.ssa());
+  const Step step(*this, pass.name);
+  const bool claims_change = run_pass();
+  PassCounts& counts = result_.counts_of(pass.name);
   ++counts.runs;
   counts.changes += claims_change ? 1 : 0;
 
-  const std::optional<Survey> found = survey(step, shader, Swept{pass.sweeps});
+  const std::optional<Survey> found = survey(step, shader.root(), Swept{pass.sweeps});
   if (!found) return false;
   const Survey before = std::exchange(latest_, *found);
   if (latest_.garbage_bytes > before.garbage_bytes)
@@ -100,7 +172,7 @@ bool PassRunner::run(const Pass& pass, ssa::Shader& shader) {
 
   // The same bytes are the same program, which the other oracles have passed already.
   if (latest_.fingerprint != before.fingerprint) {
-    if (!holds(check_structure(shader))) return false;
+    if (!holds(check_structure_of(shader))) return false;
     if (!claims_change) {
       holds(Finding{"structure", "unreported-change", "",
                     "The pass changed the shader and said that it had not, so a loop that runs it to a fixed point "
@@ -109,7 +181,7 @@ bool PassRunner::run(const Pass& pass, ssa::Shader& shader) {
     }
     if (!holds(behaviour_->check(shader))) return false;
   }
-  if (has_its_needs) check_promises(pass, shader);
+  if (has_its_needs) check_promises(pass, *shader.ssa());
   return claims_change && !has_finding_;
 }
 
@@ -119,10 +191,6 @@ void PassRunner::check_promises(const Pass& pass, const ssa::Shader& shader) {
   holds(
       Finding{"structure", "broken-promise", std::string(name_of(*lacking)),
               fmt::format("The pass had all that it needs, and yet the shader does not have {}.", name_of(*lacking))});
-}
-
-void PassRunner::run_pipeline(ssa::Shader& shader) {
-  holds(shakedown::run_pipeline(options_.passes, [&](const Pass& pass) { return run(pass, shader); }));
 }
 
 void PassRunner::check_copies(const ssa::Shader& shader, std::span<const uint32_t> source) {
@@ -147,7 +215,7 @@ void PassRunner::try_round_trip(std::span<const uint32_t> written, std::span<con
   };
   if (options_.validate_output) {
     const std::optional<std::string> error = validation_error(written);
-    if (error && !validation_error(source))
+    if (error && (source.empty() || !validation_error(source)))
       return report("invalid", "The SPIR-V that was written is not valid", *error);
   }
   const Expected<ssa::ShaderPtr> back = spirv::read(written);
@@ -159,11 +227,6 @@ void PassRunner::try_round_trip(std::span<const uint32_t> written, std::span<con
   if (const std::optional<Finding> finding = behaviour_->check(**back)) {
     report(finding->rule, "The shader behaves in another way once it is written and read back", finding->detail);
   }
-}
-
-PassCounts& PassRunner::counts_of(const Pass& pass) {
-  const auto found = std::ranges::find(result_.passes, pass.name, &PassCounts::pass);
-  return found != result_.passes.end() ? *found : result_.passes.emplace_back(std::string(pass.name));
 }
 
 }  // namespace shakedown

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <span>
 
 namespace shakedown {
 namespace {
@@ -20,7 +22,20 @@ struct Phase {
   bool to_fixed_point = false;
 };
 
-constexpr auto kStandardPipeline = std::to_array<Phase>({
+constexpr std::string_view kTreeOptimisations =
+    "propagate_constants,promote_constant_variables,fold_constants,simplify_algebra,simplify_ifs,"
+    "lower_vec_index_to_swizzle,remove_dead_code,unroll_loops";
+
+constexpr auto kTreePipeline = std::to_array<Phase>({
+    {"lower_jumps,inline_calls"},
+    {kTreeOptimisations, true},
+    {"sweep,lower_buffer_access,lower_distance,lower_tess_level,lower_matrix_ops,lower_vector_derefs,"
+     "lower_vector_insert"},
+    {kTreeOptimisations, true},
+    {"sweep"},
+});
+
+constexpr auto kSsaPipeline = std::to_array<Phase>({
     {"lower_initializers,lower_returns,inline_functions,lower_var_copies,lower_vars_to_ssa,sweep"},
     {kOptimisations, true},
     {"lower_locals_to_regs,lower_indirect_derefs,lower_alu_to_scalar,lower_phis_to_scalar,sweep"},
@@ -46,6 +61,10 @@ std::optional<Finding> run_to_fixed_point(const PassList& passes, FunctionRef<bo
   return std::nullopt;
 }
 
+PassList::const_iterator end_of_tree_passes(const PassList& passes) {
+  return std::ranges::find(passes, nullptr, &Pass::on_tree);
+}
+
 }  // namespace
 
 std::expected<PassList, std::string> parse_pass_list(std::string_view names) {
@@ -57,27 +76,43 @@ std::expected<PassList, std::string> parse_pass_list(std::string_view names) {
     if (pass == nullptr) {
       return std::unexpected(fmt::format("there is no pass '{}'; `shakedown list passes` names them", name));
     }
+    if (const auto end = end_of_tree_passes(passes); pass->on_ssa == nullptr && end != passes.end()) {
+      return std::unexpected(fmt::format("{} needs the tree IR, so it cannot come after {}", name, (*end)->name));
+    }
     passes.push_back(pass);
     begin += name.size() + 1;
   }
   return passes;
 }
 
-std::optional<Finding> run_pipeline(const std::optional<PassList>& passes, FunctionRef<bool(const Pass&)> run) {
-  if (passes) {
-    for (const Pass* pass : *passes) run(*pass);
+Schedule tree_schedule(const std::optional<PassList>& passes) {
+  if (!passes) return {Schedule::Ir::kTree};
+  return {Schedule::Ir::kTree, PassList(passes->begin(), end_of_tree_passes(*passes))};
+}
+
+Schedule schedule_after_tree(const std::optional<PassList>& passes) {
+  return spirv_schedule(passes.transform([](const PassList& all) { return PassList(end_of_tree_passes(all), all.end()); }));
+}
+
+Schedule spirv_schedule(const std::optional<PassList>& passes) {
+  Schedule schedule = {Schedule::Ir::kSsa, passes};
+  if (passes) std::erase_if(*schedule.passes, [](const Pass* pass) { return pass->on_ssa == nullptr; });
+  return schedule;
+}
+
+std::optional<Finding> run_schedule(const Schedule& schedule, FunctionRef<bool(const Pass&)> run) {
+  if (schedule.passes) {
+    for (const Pass* pass : *schedule.passes) run(*pass);
     return std::nullopt;
   }
-  for (const Phase& phase : kStandardPipeline) {
+  using Phases = std::span<const Phase>;
+  for (const Phase& phase : schedule.ir == Schedule::Ir::kTree ? Phases(kTreePipeline) : Phases(kSsaPipeline)) {
     const PassList list = parse_pass_list(phase.passes).value();
-    std::optional<Finding> finding = phase.to_fixed_point ? run_to_fixed_point(list, run) : run_pipeline(list, run);
+    std::optional<Finding> finding =
+        phase.to_fixed_point ? run_to_fixed_point(list, run) : run_schedule({schedule.ir, list}, run);
     if (finding) return finding;
   }
   return std::nullopt;
-}
-
-void run_unchecked(const std::optional<PassList>& passes, ssa::Shader& shader) {
-  run_pipeline(passes, [&](const Pass& pass) { return pass.run(shader); });
 }
 
 }  // namespace shakedown

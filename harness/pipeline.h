@@ -16,16 +16,31 @@ namespace shakedown {
 
 using PassList = std::vector<const Pass*>;
 
-// From "a,b,c" or "none". The error names the word that is no pass.
+// From "a,b,c" or "none". The error names the word that is no pass, or the tree pass that comes too late.
 std::expected<PassList, std::string> parse_pass_list(std::string_view names);
 
-// Calls `run`, which says whether the shader changed, for each of `passes`, or else for each pass of the standard
-// pipeline: lowering, the optimisations to a fixed point, out of SSA and back.
-//
-// Gives a finding if the optimisations never settle.
-std::optional<Finding> run_pipeline(const std::optional<PassList>& passes, FunctionRef<bool(const Pass&)> run);
+// The passes of one IR: those listed, once each, or else its part of the standard pipeline.
+struct Schedule {
+  enum class Ir : bool { kTree, kSsa };
+
+  Ir ir;
+  std::optional<PassList> passes = {};
+};
+
+// On our own road a shader leaves the tree IR at tree_to_ssa, or else at the first pass that needs the SSA IR.
+Schedule tree_schedule(const std::optional<PassList>& passes);
+Schedule schedule_after_tree(const std::optional<PassList>& passes);
+
+// A shader that was read from SPIR-V never was a tree, so the tree passes are left out.
+Schedule spirv_schedule(const std::optional<PassList>& passes);
+
+// Calls `run`, which says whether the shader changed, for each pass. Gives a finding if the optimisations never settle.
+std::optional<Finding> run_schedule(const Schedule& schedule, FunctionRef<bool(const Pass&)> run);
 
 // The same with no oracle.
-void run_unchecked(const std::optional<PassList>& passes, ssa::Shader& shader);
+template <class Shader>
+void run_unchecked(const Schedule& schedule, Shader& shader) {
+  run_schedule(schedule, [&](const Pass& pass) { return pass.run(shader); });
+}
 
 }  // namespace shakedown

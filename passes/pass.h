@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/ssa/shader.h"
+#include "core/tree/shader.h"
 
 namespace shakedown {
 
@@ -25,7 +26,11 @@ using Properties = uint8_t;
 
 struct Pass {
   std::string_view name;
-  bool (*run)(ssa::Shader&);  // Says whether it changed the shader.
+
+  // Each says whether it changed the shader. `sweep` has both, and `tree_to_ssa`, which makes a new shader, neither.
+  bool (*on_tree)(tree::Shader&) = nullptr;
+  bool (*on_ssa)(ssa::Shader&) = nullptr;
+
   std::string_view description;
 
   // Every pass is safe on every well-formed shader. One that lacks what it needs leaves undone what it cannot do, and
@@ -33,7 +38,12 @@ struct Pass {
   Properties needs = 0;
   Properties establishes = 0;
   bool sweeps = false;  // It leaves no garbage.
+
+  bool run(tree::Shader& shader) const { return on_tree(shader); }
+  bool run(ssa::Shader& shader) const { return on_ssa(shader); }
 };
+
+inline constexpr std::string_view kTreeToSsa = "tree_to_ssa";
 
 std::span<const Pass> all_passes();
 const Pass* find_pass(std::string_view name);

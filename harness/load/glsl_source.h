@@ -1,12 +1,45 @@
-// What our own front end needs from the harness: the user's macros, and the files that a shader includes.
+// What our own front end needs from the harness: the user's macros, the files that a shader includes, and the flavour.
 
 #pragma once
+
+#include <utility>
 
 #include "core/glsl/front_end.h"
 #include "harness/load/load.h"
 
 namespace shakedown {
 
+// "name" is looked for beside the file that asks, and then, like <name>, in the -I folders. It serves one compilation,
+// and refuses more text than one file may hold.
+class IncludeSearch {
+ public:
+  explicit IncludeSearch(std::vector<std::string> folders) : folders_(std::move(folders)) {}
+
+  Expected<glsl::Source> operator()(const glsl::Inclusion& inclusion);
+
+ private:
+  std::vector<std::string> folders_;
+  size_t bytes_ = 0;
+};
+
 glsl::ParseOptions parse_options(Stage stage, glsl::Flavour flavour, const LoadOptions& options);
+
+// Of one shader's rejections in the two flavours, that of the flavour that was meant: the one that got further.
+Rejection meant_rejection(Rejection as_vulkan, Rejection as_opengl);
+
+// Nothing in a file says which flavour it is, so `attempt` is given Vulkan's and then, unless that linked, OpenGL's.
+// It gives an Expected of something with a `link_error`.
+template <class Attempt>
+auto in_either_flavour(const Attempt& attempt) {
+  auto as_vulkan = attempt(glsl::Flavour::kVulkan);
+  if (as_vulkan && !as_vulkan->link_error) return as_vulkan;
+  auto as_opengl = attempt(glsl::Flavour::kOpenGl);
+  if (as_opengl) return as_opengl;
+  if (!as_vulkan) as_vulkan.error() = meant_rejection(std::move(as_vulkan.error()), std::move(as_opengl.error()));
+  return as_vulkan;
+}
+
+// The verdict on a file that is all there is of its stage.
+Rejection rejection_of(const glsl::LinkError& error);
 
 }  // namespace shakedown

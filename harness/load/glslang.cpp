@@ -9,11 +9,10 @@
 #include <array>
 #include <charconv>
 #include <deque>
-#include <filesystem>
-#include <fstream>
 
 #include "core/support/assert.h"
 #include "core/support/limits.h"
+#include "harness/load/glsl_source.h"
 #include "harness/load/text.h"
 
 namespace shakedown::loading {
@@ -32,60 +31,40 @@ constexpr unsigned kColumnsInMessages = EShMsgDisplayErrorColumn;
 constexpr unsigned kColumnsInMessages = 0;
 #endif
 
-// "name" is looked for beside the file that asks, and then, like <name>, in the -I folders.
 class Includer : public glslang::TShader::Includer {
  public:
-  explicit Includer(std::span<const std::string> folders) : folders_(folders) {}
+  explicit Includer(const std::vector<std::string>& folders) : search_(folders) {}
 
   IncludeResult* includeLocal(const char* name, const char* includer, size_t depth) override {
-    return open(std::filesystem::path(includer).parent_path() / name, depth);
+    return open({name, includer, true}, depth);
   }
 
-  IncludeResult* includeSystem(const char* name, const char* /*includer*/, size_t depth) override {
-    for (const std::string& folder : folders_) {
-      if (IncludeResult* found = open(std::filesystem::path(folder) / name, depth)) return found;
-    }
-    return failure_.empty() ? refuse("no such file") : refuse(failure_);
+  // glslang comes here after any failure of includeLocal() too, and reports only the second failure.
+  IncludeResult* includeSystem(const char* name, const char* includer, size_t depth) override {
+    IncludeResult* found = failure_.empty() ? open({name, includer, false}, depth) : nullptr;
+    return found != nullptr ? found : keep("", failure_);
   }
 
   void releaseInclude(IncludeResult* /*result*/) override {}
 
  private:
-  static constexpr size_t kMaxDepth = 64;
-
-  // glslang goes on to includeSystem() after any failure of includeLocal(), and reports only the second.
-  IncludeResult* open(const std::filesystem::path& path, size_t depth) {
-    std::error_code error;
-    const uintmax_t size = std::filesystem::file_size(path, error);
-    if (error || !failure_.empty()) return nullptr;
-    bytes_ += size;
-    if (depth > kMaxDepth) return remember("includes are nested too deeply");
-    if (bytes_ > limits::kFileBytes) return remember("the included text is past the file size limit");
-
-    std::string contents(size, '\0');
-    std::ifstream file(path, std::ios::binary);
-    if (!file.read(contents.data(), static_cast<std::streamsize>(size))) return remember("the file cannot be read");
-    Expected<std::string> text = plain_text(path.string(), contents);
-    return text ? keep(path.string(), std::move(*text)) : remember(text.error().message);
-  }
-
-  IncludeResult* remember(std::string failure) {
-    failure_ = std::move(failure);
+  IncludeResult* open(const glsl::Inclusion& inclusion, size_t depth) {
+    Expected<glsl::Source> source =
+        depth > limits::kIncludeDepth ? invalid("includes are nested too deeply") : search_(inclusion);
+    if (source) return keep(source->path, std::move(source->text));
+    failure_ = std::move(source.error().message);
     return nullptr;
   }
-
-  IncludeResult* refuse(std::string reason) { return keep("", std::move(reason)); }
 
   IncludeResult* keep(const std::string& name, std::string text) {
     const std::string& kept = texts_.emplace_back(std::move(text));
     return &results_.emplace_back(name, kept.data(), kept.size(), nullptr);
   }
 
-  std::span<const std::string> folders_;
+  IncludeSearch search_;
   std::deque<std::string> texts_;
   std::deque<IncludeResult> results_;
   std::string failure_;
-  uintmax_t bytes_ = 0;
 };
 
 // Built-in symbol tables take a tenth of a second to make, and last as long as the process.

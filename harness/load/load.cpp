@@ -60,8 +60,8 @@ Expected<Stage> stage_of(std::string_view extension, const LoadOptions& options)
     return unsupported(fmt::format("{} shaders (.{})", other->name, extension));
   }
   return invalid(
-      "cannot tell the kind of shader from the file's name: end it in .vert, .tesc, .tese, .geom, .frag, .comp, .spv "
-      "or .spvasm, or give --stage for GLSL");
+      "cannot tell the kind of shader from the file's name: end it in .vert, .tesc, .tese, .geom, .frag, .comp, .spv, "
+      ".spvasm or .shader_test, or give --stage for GLSL");
 }
 
 }  // namespace
@@ -71,24 +71,46 @@ bool is_shader_file(std::string_view path) {
   return names_a_stage(extension) || extension == "spv" || extension == "spvasm" || extension == "shader_test";
 }
 
-Expected<Words> load(std::string_view path, std::string_view contents, const LoadOptions& options) {
+Expected<Input> identify(std::string_view path, std::string_view contents, const LoadOptions& options) {
   if (contents.size() > limits::kFileBytes) {
     return unsupported(fmt::format("the file is past the file size limit of {} MiB", limits::kFileBytes >> 20));
   }
   const std::string extension = extension_of(path);
-  if (extension == "shader_test") return unsupported("piglit scripts (.shader_test)");
-  if (extension == "spv" || loading::has_spirv_magic(contents)) return loading::load_binary(contents, options);
+  if (extension == "spv" || loading::has_spirv_magic(contents)) {
+    return Input{Input::Kind::kBinary, std::string(path), std::string(contents)};
+  }
+  Input input{Input::Kind::kGlsl, std::string(path), ""};
+  if (extension == "spvasm") {
+    input.kind = Input::Kind::kAssembly;
+  } else if (extension == "shader_test") {
+    input.kind = Input::Kind::kScript;
+  } else if (const Expected<Stage> stage = stage_of(extension, options)) {
+    input.stage = *stage;
+  } else {
+    return std::unexpected(stage.error());
+  }
 
-  const bool is_assembly = extension == "spvasm";
-  const Expected<Stage> stage = stage_of(extension, options);
-  if (!is_assembly && !stage) return std::unexpected(stage.error());
-
-  const Expected<std::string> text = loading::plain_text(path, contents);
+  Expected<std::string> text = loading::plain_text(path, contents);
   if (!text) return std::unexpected(text.error());
   if (text->find_first_not_of(" \t\n") == std::string::npos) {
     return invalid(fmt::format("{}:1:1: the file is empty", path));
   }
-  return is_assembly ? loading::load_assembly(path, *text, options) : loading::load_glsl(path, *text, *stage, options);
+  input.contents = std::move(*text);
+  return input;
+}
+
+Expected<Words> load(const Input& input, const LoadOptions& options) {
+  switch (input.kind) {
+    case Input::Kind::kBinary: return loading::load_binary(input.contents, options);
+    case Input::Kind::kAssembly: return loading::load_assembly(input.path, input.contents, options);
+    case Input::Kind::kGlsl: return loading::load_glsl(input.path, input.contents, input.stage, options);
+    case Input::Kind::kScript: break;
+  }
+  return unsupported("a piglit script (.shader_test) is not one module");
+}
+
+Expected<Words> load(std::string_view path, std::string_view contents, const LoadOptions& options) {
+  return identify(path, contents, options).and_then([&](const Input& input) { return load(input, options); });
 }
 
 }  // namespace shakedown

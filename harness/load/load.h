@@ -16,17 +16,34 @@ namespace shakedown {
 
 using Words = std::vector<uint32_t>;
 
+// The ways from GLSL to the SSA IR.
+enum class Roads : uint8_t { kBoth, kOwn, kGlslang };
+
 struct LoadOptions {
   std::optional<Stage> stage = {};                // For GLSL, in place of the file's extension.
   std::vector<std::string> include_folders = {};  // -I
   std::vector<std::string> macros = {};           // -D, as NAME or NAME=VALUE
+  Roads roads = Roads::kBoth;
   bool validate = true;
+};
+
+// A file whose kind is known.
+struct Input {
+  enum class Kind : uint8_t { kBinary, kAssembly, kGlsl, kScript };
+
+  Kind kind;
+  std::string path;
+  std::string contents;  // Text has been through plain_text().
+  Stage stage = {};      // Of GLSL.
 };
 
 // Whether the name has one of the extensions that load() knows.
 bool is_shader_file(std::string_view path);
 
 // `path` gives the language and the stage, the name in messages, and the folder for #include. It is not opened.
+Expected<Input> identify(std::string_view path, std::string_view contents, const LoadOptions& options = {});
+
+Expected<Words> load(const Input& input, const LoadOptions& options = {});
 Expected<Words> load(std::string_view path, std::string_view contents, const LoadOptions& options = {});
 
 // Asks the SPIR-V validator. Gives its complaint, with the word offset, if it has one.

@@ -16,19 +16,30 @@ layout(std430, set = 0, binding = 0) buffer Data { uint w[]; };
 #line 1
 )";
 
+}  // namespace
+
 const Pass& pass_named(std::string_view name) {
   const Pass* pass = find_pass(name);
   if (pass == nullptr) throw std::invalid_argument("no pass " + std::string(name));
   return *pass;
 }
 
-}  // namespace
+std::vector<const Pass*> ssa_passes() {
+  std::vector<const Pass*> passes;
+  for (const Pass& pass : all_passes()) {
+    if (pass.on_ssa != nullptr) passes.push_back(&pass);
+  }
+  return passes;
+}
+
+std::string whole_glsl(std::string_view text) {
+  return text.contains("#version") ? std::string(text.substr(text.find_first_not_of(" \n")))
+                                   : std::string(kPrelude).append(text);
+}
 
 std::vector<uint32_t> module_of(std::string_view text, Stage stage) {
   const bool is_assembly = text.contains("OpMemoryModel");
-  const std::string source = is_assembly || text.contains("#version")
-                                 ? std::string(text.substr(text.find_first_not_of(" \n")))
-                                 : std::string(kPrelude).append(text);
+  const std::string source = is_assembly ? std::string(text.substr(text.find_first_not_of(" \n"))) : whole_glsl(text);
   Expected<Words> words = load(is_assembly ? "test.spvasm" : "test." + std::string(name_of(stage)), source);
   if (!words) throw std::invalid_argument(words.error().message);
   return std::move(*words);
@@ -50,19 +61,25 @@ std::ostream& operator<<(std::ostream& out, const Checked& checked) {
   return out << (checked.finding ? checked.finding->report("test") : "") << checked.ir;
 }
 
-Checked run_checked(const ssa::ShaderPtr& shader, std::string_view pass) {
+Checked checked_step(ShaderView shader, FunctionRef<bool(PassRunner&)> step, FunctionRef<std::string()> print) {
   const CheckOptions options;
   CheckResult result;
   Checked checked;
   {
     PassRunner runner(options, result);
-    runner.start_from(*shader);
-    checked.changed = runner.run(pass_named(pass), *shader);
+    runner.start_from(shader);
+    checked.changed = step(runner);
   }
   checked.conclusive = result.verdict == Verdict::kPass;
   if (!result.findings.empty()) checked.finding = result.findings.front();
-  if (!checked.finding || checked.finding->oracle != "ownership") checked.ir = to_string(*shader);
+  if (!checked.finding || checked.finding->oracle != "ownership") checked.ir = result.reason + "\n" + print();
   return checked;
+}
+
+Checked run_checked(const ssa::ShaderPtr& shader, std::string_view pass) {
+  return checked_step(
+      *shader, [&](PassRunner& runner) { return runner.run(pass_named(pass), *shader); },
+      [&] { return to_string(*shader); });
 }
 
 std::vector<std::string> operations(const ssa::ShaderPtr& shader) {

@@ -12,13 +12,25 @@
 
 #include "core/ssa/shader.h"
 #include "oracles/finding.h"
+#include "oracles/shader_view.h"
+#include "passes/pass.h"
+
+namespace shakedown {
+class PassRunner;
+}
 
 namespace shakedown::test {
 
 using PassNames = std::initializer_list<std::string_view>;
 
-// A valid module from SPIR-V assembly, or from GLSL if the text has a #version line. Any other text is a compute shader
-// that is given `#version 450`, the sized arithmetic types, and `buffer Data { uint w[]; };` at set 0, binding 0.
+const Pass& pass_named(std::string_view name);
+std::vector<const Pass*> ssa_passes();
+
+// Text with no #version line is a compute shader. It is given `#version 450`, the sized arithmetic types, and
+// `buffer Data { uint w[]; };` at set 0, binding 0.
+std::string whole_glsl(std::string_view text);
+
+// A valid module, from SPIR-V assembly or from such GLSL by way of glslang.
 std::vector<uint32_t> module_of(std::string_view text, Stage stage = Stage::kCompute);
 
 // That module, read and put through `passes`, all checked. Throws if anything fails.
@@ -33,7 +45,8 @@ struct Checked {
 
 std::ostream& operator<<(std::ostream& out, const Checked& checked);
 
-// Runs one pass with every oracle on.
+// These run one pass with every oracle on.
+Checked checked_step(ShaderView shader, FunctionRef<bool(PassRunner&)> step, FunctionRef<std::string()> print);
 Checked run_checked(const ssa::ShaderPtr& shader, std::string_view pass);
 
 MATCHER(ChangedAndClean, "changed the shader, with a defined run and no finding") {

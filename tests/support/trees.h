@@ -1,6 +1,6 @@
 // GLSL text in, by our own front end: what tests of the front end and the tree passes are written with.
 //
-// Text with no #version line gets the prelude that module_of() describes. Text that has one is taken as it stands, in
+// Text with no #version line gets the prelude that whole_glsl() describes. Text that has one is taken as it stands, in
 // Vulkan's flavour if it is legal there and otherwise in OpenGL's.
 
 #pragma once
