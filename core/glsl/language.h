@@ -5,6 +5,7 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,16 @@ enum class Extension : uint8_t {
 enum class Flavour : bool { kOpenGl, kVulkan };
 
 inline constexpr uint16_t kNever = 0;
+
+// A row of extensions.def.
+struct ExtensionInfo {
+  Extension extension;
+  std::string_view name;  // With its "GL_".
+  uint16_t desktop;
+  uint16_t es;
+};
+
+std::span<const ExtensionInfo> all_extensions();
 
 // The first version of each language that has a feature, and the extensions of which any one brings it earlier.
 struct Since {

@@ -17,6 +17,11 @@ namespace shakedown::glsl {
 //   sampler, samplerShadow the one sampler type
 const Type* find_built_in_type(std::string_view name, const Language& language, TypeTable& types);
 
+bool is_built_in_type(std::string_view name, const Language& language);
+
+// The languages of OpenGL that have a type of this name, or null if none has.
+const Since* built_in_type_since(std::string_view name);
+
 // As GLSL spells it: "ivec3", "sampler2DShadow", "Light[4]".
 std::string type_name(const Type& type);
 

@@ -1,4 +1,4 @@
-// The syntax tree. The parser knows no names, not even those of the built-in types, and checks only the grammar:
+// The syntax tree. The parser knows the keywords of each language but no declared name, and checks only the grammar:
 // whether a version allows a construct, or a qualifier a place, is for the semantic analysis to say.
 
 #pragma once
