@@ -1,5 +1,6 @@
 #include "core/alloc/parts.h"
 
+#include <unordered_map>
 #include <vector>
 
 #include "core/alloc/block_set.h"
@@ -19,10 +20,30 @@ void for_each_field(const Header& block, Visit visit) {
 
 enum class Caches : uint8_t { kLeftOut, kIncluded };
 
+// As BlockSet, but it leaves no mark on its members, which other threads may be reading.
+class FrozenBlockSet {
+ public:
+  bool contains(const Header& block) const { return positions_.contains(&block); }
+
+  void insert(const Header& block) {
+    positions_.emplace(&block, members_.size());
+    members_.push_back(&block);
+  }
+
+  size_t position_of(const Header& member) const { return positions_.at(&member); }
+  const Header& operator[](size_t position) const { return *members_[position]; }
+  size_t size() const { return members_.size(); }
+
+ private:
+  std::vector<const Header*> members_;
+  std::unordered_map<const Header*, size_t> positions_;
+};
+
 // Each block comes after its holder.
-BlockSet parts_of(const Header& root, Caches caches) {
-  BlockSet parts;
-  SHAKEDOWN_ASSERT(root.state == State::kLive);
+template <class Set>
+Set parts_of(const Header& root, Caches caches) {
+  Set parts;
+  SHAKEDOWN_ASSERT(root.is_alive());
   parts.insert(root);
   for (size_t position = 0; position < parts.size(); ++position) {
     const Header& holder = parts[position];
@@ -30,7 +51,7 @@ BlockSet parts_of(const Header& root, Caches caches) {
       if (hold == Hold::kRefers || (hold == Hold::kCaches && caches == Caches::kLeftOut)) return;
       for (const void* pointer = holder.pointer_at(offset); pointer != nullptr;) {
         const Header& part = header_of(pointer);
-        SHAKEDOWN_ASSERT(part.state == State::kLive && !parts.contains(part));
+        SHAKEDOWN_ASSERT(part.state == root.state && !parts.contains(part));
         parts.insert(part);
         pointer = hold == Hold::kOwnsList ? part.pointer_at(0) : nullptr;
       }
@@ -39,16 +60,15 @@ BlockSet parts_of(const Header& root, Caches caches) {
   return parts;
 }
 
-}  // namespace
-
-void* clone_block(const void* original, const void* owner, Site site) {
-  const BlockSet parts = parts_of(header_of(original), Caches::kLeftOut);
+template <class Set>
+void* clone_parts(const Header& original, const void* owner, Site site) {
+  const Set parts = parts_of<Set>(original, Caches::kLeftOut);
   std::vector<std::byte*> copies(parts.size());
   for (size_t position = 0; position < parts.size(); ++position) {
     const Header& part = parts[position];
     SHAKEDOWN_ASSERT(part.layout != nullptr && part.layout->destroy == nullptr);
     SHAKEDOWN_ASSERT(position == 0 || (part.owner != nullptr && parts.contains(*part.owner)));
-    const void* copy_owner = position == 0 ? owner : copies[BlockSet::position_of(*part.owner)];
+    const void* copy_owner = position == 0 ? owner : copies[parts.position_of(*part.owner)];
     copies[position] = static_cast<std::byte*>(allocate(copy_owner, part.size, site));
     std::memcpy(copies[position], part.bytes(), part.size);
     set_layout(copies[position], *part.layout);
@@ -60,15 +80,24 @@ void* clone_block(const void* original, const void* owner, Site site) {
       if (hold == Hold::kCaches) {
         copy.set_pointer_at(offset, nullptr);
       } else if (const Header* target = find_block(pointer); target != nullptr && parts.contains(*target)) {
-        copy.set_pointer_at(offset, copies[BlockSet::position_of(*target)] + (pointer - target->bytes()));
+        copy.set_pointer_at(offset, copies[parts.position_of(*target)] + (pointer - target->bytes()));
       }
     });
   }
   return copies.front();
 }
 
+}  // namespace
+
+void* clone_block(const void* original, const void* owner, Site site) {
+  const Header& top = header_of(original);
+  return top.state == State::kFrozen ? clone_parts<FrozenBlockSet>(top, owner, site)
+                                     : clone_parts<BlockSet>(top, owner, site);
+}
+
 bool sweep(const Object& root, Site site) {
-  const BlockSet parts = parts_of(header_of(&root), Caches::kIncluded);
+  SHAKEDOWN_ASSERT(header_of(&root).state == State::kLive);
+  const BlockSet parts = parts_of<BlockSet>(header_of(&root), Caches::kIncluded);
   bool freed = false;
   for (size_t position = 0; position < parts.size(); ++position) {
     for (const Header* child = parts[position].first_child; child != nullptr;) {
