@@ -7,7 +7,9 @@
 
 namespace shakedown::fuzz {
 
+enum class Start : bool { kTree, kSsa };
+
 // Each pass comes after passes that establish what it needs. A pass may come several times, or not at all.
-PassList draw_pass_order(Random& random);
+PassList draw_pass_order(Random& random, Start start);
 
 }  // namespace shakedown::fuzz

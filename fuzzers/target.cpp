@@ -30,9 +30,8 @@ constexpr unsigned kWantedRuns = 2;
 constexpr unsigned kAttempts = 8;
 constexpr uint64_t kStepBudget = 20'000;
 
-// Steps of our own, beside those of check_module().
+// A step of our own, beside those of a check.
 constexpr std::string_view kMutateStep = "mutate";
-constexpr std::string_view kValidateStep = "validate";
 
 // What the environment has asked for.
 struct Settings {
@@ -85,13 +84,13 @@ void obey_campaign() {
 }
 
 // All that varies from case to case is drawn from the input's hash.
-CheckOptions options_for(uint64_t input_hash) {
+CheckOptions options_for(const Language& language, uint64_t input_hash) {
   Random random(input_hash);
   CheckOptions options = {.passes = settings.passes, .on_step = announce_step};
   options.behaviour = {
       .seed = random.below(1 << 16), .wanted_runs = kWantedRuns, .attempts = kAttempts, .step_budget = kStepBudget};
   options.validate_output = random.percent(kValidatedPercent);
-  if (!options.passes && random.percent(kRandomOrderPercent)) options.passes = draw_pass_order(random);
+  if (!options.passes && random.percent(kRandomOrderPercent)) options.passes = draw_pass_order(random, language.start);
   return options;
 }
 
@@ -102,26 +101,6 @@ ReplayOptions replay_options(const CheckOptions& options) {
     for (const Pass* pass : *options.passes) replay.passes->emplace_back(pass->name);
   }
   return replay;
-}
-
-CheckResult check(const Language& language, std::string_view input, const CheckOptions& options) {
-  CheckResult rejected;
-  announce_step(kLoadStep);
-  const Expected<Words> words = language.compile(input);
-  if (!words) {
-    rejected.reject(words.error());
-    return rejected;
-  }
-  CheckResult result = check_module(*words, options);
-  if (!options.validate_output && result.verdict != Verdict::kFinding) return result;
-
-  // What becomes of a module that breaks the rules of SPIR-V is no fault of ours.
-  announce_step(kValidateStep);
-  if (std::optional<std::string> error = validation_error(*words)) {
-    rejected.worsen(Verdict::kInvalid, std::move(*error));
-    return rejected;
-  }
-  return result;
 }
 
 void report(const Finding& finding, const FailingCase& failing) {
@@ -165,13 +144,13 @@ int run_case(const Language& language, const uint8_t* data, size_t size) {
   // libFuzzer starts with an empty input and a newline, which are not cases.
   if (size <= 1 || board.is_fatal(hash)) return -1;
 
-  const CheckOptions options = options_for(hash);
+  const CheckOptions options = options_for(language, hash);
   const ReplayOptions replay = replay_options(options);
   board.input.set(input);
   board.passes.set(replay.passes ? campaign::join_names(*replay.passes) : "");
   board.seed = replay.seed;
   ++board.cases;
-  const CheckResult result = check(language, input, options);
+  const CheckResult result = language.check(input, options);
   announce_step(kFreeStep);
 
   board.compared += result.compared;

@@ -11,7 +11,8 @@
 #include <string>
 #include <string_view>
 
-#include "harness/load/load.h"
+#include "fuzzers/pass_order.h"
+#include "harness/check.h"
 
 namespace shakedown::fuzz {
 
@@ -20,7 +21,8 @@ struct Language {
   std::string_view target;
   std::string (*generate)(uint64_t seed);
   std::optional<std::string> (*mutate)(std::string_view input, uint64_t seed);
-  Expected<Words> (*compile)(std::string_view input);  // With no validation.
+  CheckResult (*check)(std::string_view input, const CheckOptions& options);
+  Start start;
   size_t roomy_bytes;  // Inputs that are larger are slow, and are not made larger still.
 };
 

@@ -13,7 +13,7 @@ using Shaders = std::vector<ssa::ShaderPtr>;
 Expected<Shaders> by_way_of_spirv(const Input& input, const LoadOptions& options,
                                   const std::optional<PassList>& passes) {
   const Expected<Words> words = load(input, options);
-  const auto names = words.and_then([](const Words& module) { return spirv::entry_point_names(module); });
+  const auto names = words ? spirv::entry_point_names(*words) : std::unexpected(words.error());
   if (!names) return std::unexpected(names.error());
   Shaders shaders;
   while (shaders.size() < names->size()) {
@@ -42,8 +42,8 @@ Expected<Shaders> by_way_of_tree(const Input& input, const LoadOptions& options,
 Expected<tree::ShaderPtr> compile_to_tree(const Input& input, const LoadOptions& options,
                                           const std::optional<PassList>& passes) {
   Expected<glsl::Compiled> compiled = in_either_flavour([&](glsl::Flavour flavour) {
-    return glsl::parse({input.path, input.contents}, parse_options(input.stage, flavour, options))
-        .and_then([](const glsl::ast::UnitPtr& unit) { return glsl::compile(std::array<const glsl::ast::Unit*, 1>{unit.get()}); });
+    const auto unit = glsl::parse({input.path, input.contents}, parse_options(input.stage, flavour, options));
+    return unit ? glsl::compile(std::vector<const glsl::ast::Unit*>{unit->get()}) : std::unexpected(unit.error());
   });
   if (!compiled) return std::unexpected(compiled.error());
   const auto error = compiled->shader ? sampler_index_error(*compiled->shader) : compiled->link_error;

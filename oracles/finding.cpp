@@ -15,6 +15,7 @@ constexpr auto kOracles = std::to_array<OracleInfo>({
     {"ownership", "Every allocation is reachable from its rightful owner, and nothing points to a freed block."},
     {"folding", "Each folded constant lies within what the interpreter allows."},
     {"behaviour", "On the same inputs, the shader writes the same values after a pass as before."},
+    {"conformance", "A file gets the result that it states, and the two roads from GLSL agree."},
     {"crash", "No sanitizer report, signal or failed assertion, and every pass finishes."},
 });
 

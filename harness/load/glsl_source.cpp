@@ -34,9 +34,9 @@ Expected<glsl::Source> IncludeSearch::operator()(const glsl::Inclusion& inclusio
     if (!contents) return invalid(contents.error());
     bytes_ += contents->size();
     if (bytes_ > limits::kFileBytes) return unsupported("the included text is past the file size limit");
-    return loading::plain_text(path, *contents).transform([&](std::string text) {
-      return glsl::Source{path, std::move(text)};
-    });
+    Expected<std::string> text = loading::plain_text(path, *contents);
+    if (!text) return std::unexpected(text.error());
+    return glsl::Source{path, std::move(*text)};
   }
   return invalid(fmt::format("cannot include '{}': no such file", inclusion.name));
 }

@@ -110,7 +110,8 @@ Expected<Words> load(const Input& input, const LoadOptions& options) {
 }
 
 Expected<Words> load(std::string_view path, std::string_view contents, const LoadOptions& options) {
-  return identify(path, contents, options).and_then([&](const Input& input) { return load(input, options); });
+  const Expected<Input> input = identify(path, contents, options);
+  return input ? load(*input, options) : std::unexpected(input.error());
 }
 
 }  // namespace shakedown

@@ -161,7 +161,7 @@ TEST(PassOrder, GivesEachPassWhatItNeedsAndUsesThemAll) {
   std::set<std::string_view> used;
   for (int count = 0; count < 100; ++count) {
     Properties established = 0;
-    for (const Pass* pass : draw_pass_order(random)) {
+    for (const Pass* pass : draw_pass_order(random, Start::kTree)) {
       EXPECT_EQ(pass->needs & ~established, 0) << pass->name;
       established |= pass->establishes;
       used.insert(pass->name);

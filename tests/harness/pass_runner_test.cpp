@@ -55,7 +55,7 @@ TEST(PassRunner, PassesARightPipelineAndCountsItsWork) {
   EXPECT_EQ(first_finding(result), "");
   EXPECT_EQ(result.verdict, Verdict::kPass);
   EXPECT_GT(result.compared_exactly, 0U);
-  EXPECT_EQ(result.passes.size(), all_passes().size());
+  EXPECT_EQ(result.passes.size(), test::ssa_passes().size());
   EXPECT_THAT(result.passes, Contains(AllOf(Field(&PassCounts::pass, "lower_vars_to_ssa"),
                                             Field(&PassCounts::garbage_bytes, testing::Gt(0U)))));
 }
@@ -81,7 +81,7 @@ TEST(PassRunner, SeesAWrongValue) {
     alu.operand(1).set(left);
     return true;
   };
-  EXPECT_EQ(first_finding(check_with({"swap", swap_operands, ""})), "behaviour wrong-value swap");
+  EXPECT_EQ(first_finding(check_with({"swap", nullptr, swap_operands, ""})), "behaviour wrong-value swap");
 }
 
 TEST(PassRunner, SeesMalformedIr) {
@@ -89,12 +89,12 @@ TEST(PassRunner, SeesMalformedIr) {
     subtraction(shader).operand(0).set(subtraction(shader));
     return true;
   };
-  EXPECT_EQ(first_finding(check_with({"knot", use_itself, ""})), "structure dominance knot");
+  EXPECT_EQ(first_finding(check_with({"knot", nullptr, use_itself, ""})), "structure dominance knot");
 }
 
 TEST(PassRunner, SeesAChangeThatWasNotReported) {
   const auto quietly = [](Shader& shader) { return !add_constant(shader); };
-  EXPECT_EQ(first_finding(check_with({"quiet", quietly, ""})), "structure unreported-change quiet");
+  EXPECT_EQ(first_finding(check_with({"quiet", nullptr, quietly, ""})), "structure unreported-change quiet");
 }
 
 TEST(PassRunner, SeesABrokenPromiseUnlessANeedWasLacking) {
@@ -102,11 +102,11 @@ TEST(PassRunner, SeesABrokenPromiseUnlessANeedWasLacking) {
     ssa::Builder(shader.entry_point()).reg(ValueType::boolean());
     return true;
   };
-  const Pass boast{"boast", add_register, "", 0, kNoScalarRegisters};
+  const Pass boast{"boast", nullptr, add_register, "", 0, kNoScalarRegisters};
   EXPECT_EQ(first_finding(check_with(boast)), "structure broken-promise boast");
 
-  const Pass spoil{"spoil", add_register, ""};
-  const Pass needy{"needy", add_register, "", kNoScalarRegisters, kNoScalarRegisters};
+  const Pass spoil{"spoil", nullptr, add_register, ""};
+  const Pass needy{"needy", nullptr, add_register, "", kNoScalarRegisters, kNoScalarRegisters};
   EXPECT_THAT(check_module(test::module_of("void main() {}"), {.passes = PassList{&spoil, &needy}}).findings,
               IsEmpty());
 }
@@ -116,8 +116,8 @@ TEST(PassRunner, SeesASweepThatLeavesGarbage) {
     ssa::Builder(shader.entry_point()).integer(1).definition().remove();
     return true;
   };
-  EXPECT_EQ(first_finding(check_with({"litter", litter, ""})), "");
-  EXPECT_EQ(first_finding(check_with({"litter", litter, "", 0, 0, true})), "ownership garbage litter");
+  EXPECT_EQ(first_finding(check_with({"litter", nullptr, litter, ""})), "");
+  EXPECT_EQ(first_finding(check_with({"litter", nullptr, litter, "", 0, 0, true})), "ownership garbage litter");
 }
 
 TEST(PassRunner, SeesAScratchOwnerThatIsKept) {
@@ -126,7 +126,7 @@ TEST(PassRunner, SeesAScratchOwnerThatIsKept) {
     kept = alloc::make_scratch();
     return false;
   };
-  EXPECT_EQ(first_finding(check_with({"keep", keep, ""})), "ownership leak keep");
+  EXPECT_EQ(first_finding(check_with({"keep", nullptr, keep, ""})), "ownership leak keep");
   kept.reset();
 }
 
@@ -138,7 +138,7 @@ TEST(PassRunner, SeesABlockThatOutlivesItsShader) {
     alloc::make<alloc::Scratch>(*attic);
     return false;
   };
-  EXPECT_EQ(first_finding(check_with({"hoard", hoard, ""})), "ownership leak free_shader");
+  EXPECT_EQ(first_finding(check_with({"hoard", nullptr, hoard, ""})), "ownership leak free_shader");
 }
 
 TEST(PassRunner, SeesAShaderThatDoesNotSurviveSpirv) {
@@ -147,7 +147,7 @@ TEST(PassRunner, SeesAShaderThatDoesNotSurviveSpirv) {
     shader.environment().execution_modes.assign(shader.environment(), modes);
     return true;
   };
-  EXPECT_EQ(first_finding(check_with({"spoil", make_invalid, ""})), "structure round-trip write_spirv");
+  EXPECT_EQ(first_finding(check_with({"spoil", nullptr, make_invalid, ""})), "structure round-trip write_spirv");
 }
 
 TEST(PassRunner, SaysWhyNoRunWasDefined) {
@@ -167,13 +167,13 @@ TEST(CheckModule, ChecksEveryEntryPoint) {
 TEST(Pipeline, RunsTheOptimisationsUntilNoneChangesAnything) {
   int changes_left = 3;
   const auto run = [&](const Pass& pass) { return pass.name == "opt_cse" && changes_left-- > 0; };
-  EXPECT_FALSE(run_pipeline(std::nullopt, run));
+  EXPECT_FALSE(run_schedule(spirv_schedule(std::nullopt), run));
   EXPECT_EQ(changes_left, -3);  // One idle run in each of three loops.
 }
 
 TEST(Pipeline, NamesAPassThatNeverSettles) {
   const auto run = [](const Pass& pass) { return pass.name == "opt_cse"; };
-  EXPECT_THAT(run_pipeline(std::nullopt, run).value().signature(), HasSubstr("structure-no-fixed-point-opt_cse"));
+  EXPECT_THAT(run_schedule(spirv_schedule(std::nullopt), run).value().signature(), HasSubstr("structure-no-fixed-point-opt_cse"));
 }
 
 TEST(Pipeline, ParsesListsOfPasses) {
@@ -182,6 +182,16 @@ TEST(Pipeline, ParsesListsOfPasses) {
   EXPECT_THAT(parse_pass_list("none").value(), IsEmpty());
   EXPECT_THAT(parse_pass_list("sweep,opt_magic").error(), HasSubstr("'opt_magic'"));
   EXPECT_FALSE(parse_pass_list("sweep,"));
+  EXPECT_THAT(parse_pass_list("opt_dce,sweep,inline_calls").error(), HasSubstr("cannot come after opt_dce"));
+  EXPECT_FALSE(parse_pass_list("tree_to_ssa,tree_to_ssa"));
+}
+
+TEST(Pipeline, GivesEachIrItsPartOfAList) {
+  const PassList passes = parse_pass_list("inline_calls,sweep,tree_to_ssa,opt_dce,sweep").value();
+  const auto list = [](std::string_view names) { return parse_pass_list(names).value(); };
+  EXPECT_EQ(tree_schedule(passes).passes, list("inline_calls,sweep"));
+  EXPECT_EQ(schedule_after_tree(passes).passes, list("opt_dce,sweep"));
+  EXPECT_EQ(spirv_schedule(passes).passes, list("sweep,opt_dce,sweep"));
 }
 
 }  // namespace

@@ -147,7 +147,7 @@ TEST(Passes, AreSafeOnTangledShadersInAnyOrder) {
 
     std::string order;
     for (unsigned step = 0; step < kPassesEach; ++step) {
-      const std::string_view pass = all_passes()[random() % all_passes().size()].name;
+      const std::string_view pass = ssa_passes()[random() % ssa_passes().size()]->name;
       order.append(" ").append(pass);
       const Checked checked = run_checked(shader, pass);
       ASSERT_TRUE(checked.conclusive && !checked.finding) << "seed " << seed << ":" << order << "\n" << checked;
