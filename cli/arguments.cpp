@@ -163,7 +163,8 @@ void add_compile(CLI::App& program, Arguments& arguments) {
   shakedown compile loop.comp --emit ssa --passes lower_vars_to_ssa
   shakedown compile light.frag --emit spirv -o light.spv)");
   command.one_file();
-  command->add_option("--emit", arguments.emit, "What to write (default ssa)")->check(CLI::IsMember({"tree", "ssa", "spirv"}));
+  command->add_option("--emit", arguments.emit, "What to write (default ssa)")
+      ->check(CLI::IsMember({"tree", "ssa", "spirv"}));
   command->add_option("-o", arguments.out, "In place of standard output")->type_name("FILE");
   command.pass_options("In place of the standard pipeline; or `none`");
   command.language_options();

@@ -36,8 +36,8 @@ PassList draw_pass_order(Random& random, Start start) {
     }
   }
   for (int count = random.between(3, 24); count > 0; --count) {
-append(draw_pass(random, &Pass::on_ssa), order, established);
-}
+    append(draw_pass(random, &Pass::on_ssa), order, established);
+  }
   return order;
 }
 

@@ -26,6 +26,7 @@ struct CheckOptions {
   std::optional<PassList> passes = {};  // In place of the standard pipeline.
   BehaviourOptions behaviour = {};
   bool validate_output = true;  // The validator costs milliseconds, so a fuzzer asks for it on a sample.
+  bool heed_config = true;      // A mutant need not get the result that its seed's [config] comment states.
 
   // Hears the name of each step as it starts, so that a crash can be blamed on it.
   void (*on_step)(std::string_view name) = nullptr;

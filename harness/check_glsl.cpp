@@ -113,7 +113,7 @@ void check_glsl(const Input& input, const LoadOptions& load_options, const Check
   const Expected<std::optional<piglit::Config>> config = piglit::find_config(input.path, input.contents);
   if (!config) return result.reject(config.error());
   GlslCheck check(input, load_options, options, result);
-  *config && load_options.roads != Roads::kGlslang ? check.with_config(**config) : check.without_config();
+  *config&& load_options.roads != Roads::kGlslang ? check.with_config(**config) : check.without_config();
 }
 
 }  // namespace shakedown

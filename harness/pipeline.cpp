@@ -91,7 +91,8 @@ Schedule tree_schedule(const std::optional<PassList>& passes) {
 }
 
 Schedule schedule_after_tree(const std::optional<PassList>& passes) {
-  return spirv_schedule(passes.transform([](const PassList& all) { return PassList(end_of_tree_passes(all), all.end()); }));
+  return spirv_schedule(
+      passes.transform([](const PassList& all) { return PassList(end_of_tree_passes(all), all.end()); }));
 }
 
 Schedule spirv_schedule(const std::optional<PassList>& passes) {

@@ -47,7 +47,8 @@ std::unordered_map<std::string, Counterpart> counterparts_in(const ssa::Shader& 
 bool take_bindings(tree::Shader& ours, const ssa::Shader& theirs) {
   const std::unordered_map<std::string, Counterpart> counterparts = counterparts_in(theirs);
   for (tree::Variable& variable : ours.globals()) {
-    const bool is_placed = variable.decoration(spv::Decoration::Location) || variable.decoration(spv::Decoration::Binding);
+    const bool is_placed =
+        variable.decoration(spv::Decoration::Location) || variable.decoration(spv::Decoration::Binding);
     if (!is_placed) continue;
     const auto found = counterparts.find(interface_key(variable.storage, *variable.type, variable.name.view()));
     if (found == counterparts.end()) {

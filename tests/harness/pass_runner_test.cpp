@@ -173,7 +173,8 @@ TEST(Pipeline, RunsTheOptimisationsUntilNoneChangesAnything) {
 
 TEST(Pipeline, NamesAPassThatNeverSettles) {
   const auto run = [](const Pass& pass) { return pass.name == "opt_cse"; };
-  EXPECT_THAT(run_schedule(spirv_schedule(std::nullopt), run).value().signature(), HasSubstr("structure-no-fixed-point-opt_cse"));
+  EXPECT_THAT(run_schedule(spirv_schedule(std::nullopt), run).value().signature(),
+              HasSubstr("structure-no-fixed-point-opt_cse"));
 }
 
 TEST(Pipeline, ParsesListsOfPasses) {
