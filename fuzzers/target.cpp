@@ -86,7 +86,7 @@ void obey_campaign() {
 // All that varies from case to case is drawn from the input's hash.
 CheckOptions options_for(const Language& language, uint64_t input_hash) {
   Random random(input_hash);
-  CheckOptions options = {.passes = settings.passes, .on_step = announce_step};
+  CheckOptions options = {.passes = settings.passes, .heed_config = false, .on_step = announce_step};
   options.behaviour = {
       .seed = random.below(1 << 16), .wanted_runs = kWantedRuns, .attempts = kAttempts, .step_budget = kStepBudget};
   options.validate_output = random.percent(kValidatedPercent);

@@ -26,7 +26,7 @@ namespace {
 
 constexpr auto kTargets = std::to_array<TargetInfo>({
     {kSpirvTarget, "Generated and mutated SPIR-V modules, through the reader, the passes and the writer."},
-    {kGlslTarget, "Generated and mutated GLSL, through glslang and then the same way."},
+    {kGlslTarget, "Generated and mutated GLSL, through our own front end and all the passes."},
 });
 
 constexpr std::chrono::milliseconds kTick{25};
