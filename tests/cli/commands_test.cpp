@@ -73,6 +73,30 @@ TEST_F(Program, PassesEveryFileOfTheCorpus) {
   EXPECT_THAT(outcome.out, StartsWith(fmt::format("{0} inputs: {0} pass;", files)));
 }
 
+TEST_F(Program, TheCorpusGivesEveryPassWork) {
+  const Outcome outcome =
+      shell("shakedown check --json '" SHAKEDOWN_SOURCE_DIR "/corpus' | jq -r '.changed[]' | sort -u >changed && "
+            "shakedown list passes | cut -d ' ' -f 1 | sort | comm -23 - changed");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.out, "");
+}
+
+TEST_F(Program, PrintsTheTreeIrOnlyWhereThereIsOne) {
+  EXPECT_THAT(shakedown("compile loop.comp --emit tree --passes none").out, AllOf(HasSubstr("loop"), HasSubstr("sum")));
+  EXPECT_THAT(shakedown("compile loop.comp --emit tree --passes opt_dce").errors, HasSubstr("no tree IR after opt_dce"));
+  const Outcome outcome = shell("shakedown compile loop.comp --emit spirv -o a.spv && shakedown compile a.spv --emit tree");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.errors, HasSubstr("only GLSL"));
+}
+
+TEST_F(Program, RunsGlslOnEitherRoad) {
+  write("include/step.h", "#define STEP (BASE + 1u)\r\n");
+  write("a.comp", "#version 450\n#include <step.h>\nbuffer Data { uint w[]; };\nvoid main() { w[0] += STEP; }");
+  for (const std::string_view road : {"own", "glslang"}) {
+    EXPECT_EQ(shakedown(fmt::format("run a.comp -I include -D BASE=2u --input 4 --road {}", road)).out, "00000007\n");
+  }
+}
+
 TEST_F(Program, PassesAGoodShader) {
   const Outcome outcome = shakedown("check loop.comp");
   EXPECT_EQ(outcome.status, 0);
@@ -83,10 +107,10 @@ TEST_F(Program, PassesAGoodShader) {
 TEST_F(Program, PrintsOneObjectForEachInput) {
   write("bad.comp", "#version 450\nvoid main() { nonsense; }\n");
   const Outcome outcome = shell(
-      "shakedown check --json --fault phi-source-on-shader . | jq -c "
+      "shakedown check --json --fault phi-source-on-shader --passes lower_vars_to_ssa . | jq -c "
       "'[.file, .verdict, .reason[:14], .changed, .compared >= 0, (.findings[] | .oracle, .rule, .pass, .signature)]'");
   EXPECT_THAT(outcome.out,
-              StartsWith(R"(["./bad.comp","invalid","./bad.comp:2: ",[],true])"
+              StartsWith(R"(["./bad.comp","invalid","./bad.comp:2:1",[],true])"
                          "\n"
                          R"(["./loop.comp","finding","",["lower_vars_to_ssa"],true,"ownership","wrong-owner",)"
                          R"("lower_vars_to_ssa","ownership-wrong-owner-lower_vars_to_ssa-)"));
