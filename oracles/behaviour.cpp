@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "core/ssa/clone.h"
+#include "core/tree/clone.h"
 #include "oracles/interpreter/comparison.h"
 #include "oracles/interpreter/names.h"
 #include "oracles/interpreter/pointer.h"
@@ -53,7 +54,7 @@ Finding stopped_run(const Trial& before, const Run& after) {
                  fmt::format("A run that was defined now has undefined behaviour:\n{}", after.why), before.inputs);
 }
 
-Finding changed_value(const ssa::Shader& shader, const Trial& before, const Run& after,
+Finding changed_value(ShaderView shader, const Trial& before, const Run& after,
                       std::span<const Difference> differences) {
   const auto& [place, type, old_value, new_value] = differences.front();
   const auto is_written = [&](const Run& run) { return is_event(place.space) || run.memory.find(place) != nullptr; };
@@ -70,12 +71,16 @@ Finding changed_value(const ssa::Shader& shader, const Trial& before, const Run&
 }  // namespace
 
 struct BehaviourOracle::State {
-  State(const ssa::Shader& shader, BehaviourOptions given)
+  State(ShaderView shader, BehaviourOptions given)
       : options(std::move(given)), trials(find_defined_runs(interpreter, shader, options)) {
-    if (!trials.defined.empty()) original = ssa::clone(shader);
+    if (trials.defined.empty()) return;
+    if (shader.tree() != nullptr) original_tree = tree::clone(*shader.tree());
+    if (shader.ssa() != nullptr) original_ssa = ssa::clone(*shader.ssa());
   }
 
-  std::optional<Finding> check(const ssa::Shader& shader, const Trial& before, Run& after) {
+  ShaderView original() const { return original_tree ? ShaderView(*original_tree) : ShaderView(*original_ssa); }
+
+  std::optional<Finding> check(ShaderView shader, const Trial& before, Run& after) {
     interpreter.run(shader, before.inputs, {steps_allowed_after(before.run)}, after);
     if (after.status == Status::kUndecided) return std::nullopt;
     std::vector<Difference> differences;
@@ -90,16 +95,16 @@ struct BehaviourOracle::State {
     if (!after.is_defined()) return stopped_run(before, after);
     // A form that does not write a place may have no variable for it.
     const bool is_written_now = after.memory.find(differences.front().place) != nullptr;
-    return changed_value(is_written_now ? shader : *original, before, after, differences);
+    return changed_value(is_written_now ? shader : original(), before, after, differences);
   }
 
   // Floats that are not precise may have been rearranged, and anything may follow from a float. So both shaders run
   // again with bounds that allow for that. This leaves in `differences` those that it does not explain.
-  bool survives_second_look(const ssa::Shader& shader, const Trial& before, std::vector<Difference>& differences) {
+  bool survives_second_look(ShaderView shader, const Trial& before, std::vector<Difference>& differences) {
     const Inputs& inputs = before.inputs;
     Run first;
     Run last;
-    interpreter.run(*original, inputs, {options.step_budget, Bounds::kRearranged}, first);
+    interpreter.run(original(), inputs, {options.step_budget, Bounds::kRearranged}, first);
     if (!first.is_defined()) return false;
     interpreter.run(shader, inputs, {steps_allowed_after(before.run), Bounds::kRearranged}, last);
     if (!last.is_defined()) return last.status != Status::kUndecided;
@@ -116,17 +121,18 @@ struct BehaviourOracle::State {
   Interpreter interpreter;
   Trials trials;  // Each holds the run of the latest form that had a defined one.
   std::vector<Run> latest = std::vector<Run>(trials.defined.size());
-  ssa::ShaderPtr original;
+  tree::ShaderPtr original_tree;
+  ssa::ShaderPtr original_ssa;
   uint64_t compared = 0;
   uint64_t compared_exactly = 0;
 };
 
-BehaviourOracle::BehaviourOracle(const ssa::Shader& original, const BehaviourOptions& options)
+BehaviourOracle::BehaviourOracle(ShaderView original, const BehaviourOptions& options)
     : state_(std::make_unique<State>(original, options)) {}
 
 BehaviourOracle::~BehaviourOracle() = default;
 
-std::optional<Finding> BehaviourOracle::check(const ssa::Shader& shader) {
+std::optional<Finding> BehaviourOracle::check(ShaderView shader) {
   std::vector<Trial>& trials = state_->trials.defined;
   for (size_t index = 0; index < trials.size(); ++index) {
     if (auto found = state_->check(shader, trials[index], state_->latest[index])) return found;

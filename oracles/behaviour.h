@@ -7,23 +7,24 @@
 #include <optional>
 #include <string>
 
-#include "core/ssa/shader.h"
 #include "oracles/behaviour_options.h"
 #include "oracles/finding.h"
+#include "oracles/shader_view.h"
 
 namespace shakedown {
 
 class BehaviourOracle {
  public:
   // Looks for inputs on which `original` has a defined run, and records what it writes.
-  BehaviourOracle(const ssa::Shader& original, const BehaviourOptions& options);
+  BehaviourOracle(ShaderView original, const BehaviourOptions& options);
   ~BehaviourOracle();
   BehaviourOracle(const BehaviourOracle&) = delete;
   BehaviourOracle& operator=(const BehaviourOracle&) = delete;
 
   // Compares a later form of the shader, which is well formed, with the one before. It may be another object, such as a
-  // clone, or what came back from SPIR-V. If they agree, it is the one that the next is compared with.
-  std::optional<Finding> check(const ssa::Shader& shader);
+  // clone, the same shader in the other IR, or what came back from SPIR-V. If they agree, it is the one that the next
+  // is compared with.
+  std::optional<Finding> check(ShaderView shader);
 
   // Empty if some input gave a defined run; otherwise why none did.
   std::string inconclusive_reason() const;

@@ -3,9 +3,13 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <set>
 #include <utility>
 
+#include "core/tree/print.h"
 #include "oracles/arithmetic/evaluate.h"
+#include "oracles/interpreter/names.h"
+#include "oracles/interpreter/tree/machine.h"
 
 namespace shakedown {
 namespace {
@@ -50,7 +54,50 @@ Finding wrong_value(ssa::Op op, std::span<const Vector> operands, const Constant
   return {.oracle = "folding", .rule = "wrong-value", .subject = name, .detail = std::move(detail)};
 }
 
+// What tells one mistake of the evaluator from another.
+std::string subject_of(const tree::Expression& expression) {
+  if (const auto* operation = expression.as<tree::Operation>()) return std::string(operation->info().name);
+  if (const auto* call = expression.as<tree::Call>()) return std::string(call->callee().name());
+  return std::string(name_of(expression.kind()));
+}
+
+// The type of one scalar of a value, and the steps to it.
+ValueType find_scalar(const Type& type, uint64_t number, std::string* path = nullptr) {
+  if (type.is_scalar()) return type.value;
+  uint32_t index = 0;
+  if (type.is_struct()) {
+    for (; number >= type.child(index).scalar_count; ++index) number -= type.child(index).scalar_count;
+  } else {
+    index = number / type.element->scalar_count;
+    number %= type.element->scalar_count;
+  }
+  if (path != nullptr) *path += interpreter::step_name(type, index);
+  return find_scalar(type.child(index), number, path);
+}
+
+Finding wrong_constant(const tree::Expression& expression, tree::KnownValues known, std::string_view what) {
+  std::string detail = fmt::format("An expression was evaluated to a value that is not allowed\nexpression  {}\n",
+                                   tree::to_string(expression));
+  std::set<const tree::Variable*> shown;
+  tree::for_each<tree::Reference>(expression, [&](const tree::Reference& reference) {
+    const tree::Constant* value = known(reference.variable());
+    if (value == nullptr || !shown.insert(&reference.variable()).second) return;
+    detail += fmt::format("where       {} = {}\n", tree::to_string(reference), tree::to_string(*value));
+  });
+  return {.oracle = "folding", .rule = "wrong-value", .subject = subject_of(expression), .detail = detail.append(what)};
+}
+
 }  // namespace
+
+FoldingOracle::FoldingOracle() = default;
+FoldingOracle::~FoldingOracle() = default;
+
+bool FoldingOracle::allows(ValueType type, const Scalar& allowed, uint64_t bits) {
+  const Agreement agreement = judge(type, allowed, bits);
+  if (agreement != Agreement::kNotCompared) ++compared_;
+  if (agreement == Agreement::kExact) ++compared_exactly_;
+  return agreement != Agreement::kDiffers;
+}
 
 void FoldingOracle::folded(ssa::Op op, std::span<const ConstantValue> operands, const ConstantValue& result) {
   std::array<Vector, ssa::kMaxOperands> storage;
@@ -62,10 +109,29 @@ void FoldingOracle::folded(ssa::Op op, std::span<const ConstantValue> operands, 
   if (evaluate(op, inputs, interpreter::Bounds::kAsWritten, allowed) != interpreter::Outcome::kDefined) return;
 
   for (unsigned component = 0; component < result.type.components; ++component) {
-    const Agreement agreement = judge(result.type.element(), allowed.components[component], result.bits[component]);
-    if (agreement != Agreement::kNotCompared) ++compared_;
-    if (agreement == Agreement::kExact) ++compared_exactly_;
-    if (agreement == Agreement::kDiffers && !finding_) finding_ = wrong_value(op, inputs, result, allowed, component);
+    if (allows(result.type.element(), allowed.components[component], result.bits[component]) || finding_) continue;
+    finding_ = wrong_value(op, inputs, result, allowed, component);
+  }
+}
+
+void FoldingOracle::evaluated(const tree::Expression& expression, tree::KnownValues known,
+                              const tree::Constant& result) {
+  if (finding_) return;
+  if (&result.type() != &expression.type()) {
+    finding_ = wrong_constant(expression, known, fmt::format("has type    {}", to_string(result.type())));
+    return;
+  }
+  if (!machine_) machine_ = std::make_unique<interpreter::TreeMachine>();
+  const std::span<const Scalar> allowed = machine_->value_of(expression, known);
+  for (size_t number = 0; number < allowed.size() && !finding_; ++number) {
+    const ValueType type = find_scalar(result.type(), number);
+    if (allows(type, allowed[number], result.bits()[number])) continue;
+    std::string path;
+    find_scalar(result.type(), number, &path);
+    finding_ = wrong_constant(
+        expression, known,
+        fmt::format("{}folded to   {}\nallowed     {}", path.empty() ? "" : fmt::format("in its part {}\n", path),
+                    to_string(type, Scalar::exact(result.bits()[number])), to_string(type, allowed[number])));
   }
 }
 

@@ -3,11 +3,14 @@
 #include "oracles/arithmetic/evaluate.h"
 
 #include <algorithm>
+#include <array>
+#include <optional>
 
 #include "core/support/assert.h"
 #include "oracles/arithmetic/float_scalar.h"
 #include "oracles/arithmetic/floats.h"
 #include "oracles/arithmetic/integers.h"
+#include "oracles/arithmetic/nominal.h"
 #include "oracles/arithmetic/packing.h"
 
 namespace shakedown::interpreter {
@@ -123,11 +126,29 @@ Outcome access_component(Op op, Operands operands, Vector& result) {
   return Outcome::kDefined;
 }
 
+// Where it has an answer, the nominal result takes the place of the bounds.
+Outcome evaluate_nominal(Op op, Operands operands, Vector& result) {
+  if (op == Op::kVectorExtract || op == Op::kVectorInsert) return access_component(op, operands, result);
+  std::array<std::optional<Scalar>, kMaxComponents> nominal;
+  bool is_complete = true;
+  for (unsigned component = 0; component < result.type.components; ++component) {
+    nominal[component] = nominal_result({op, operands, Bounds::kNominal, result.type.bits, component});
+    is_complete &= nominal[component].has_value();
+  }
+  const bool traps = !is_complete && evaluate(op, operands, Bounds::kAsWritten, result) != Outcome::kDefined;
+  for (unsigned component = 0; component < result.type.components; ++component) {
+    Scalar& scalar = result.components[component];
+    scalar = nominal[component].value_or(traps && !scalar.is_exact() ? Scalar::undefined() : scalar);
+  }
+  return Outcome::kDefined;
+}
+
 }  // namespace
 }  // namespace arithmetic
 
 Outcome evaluate(ssa::Op op, std::span<const Vector> operands, Bounds bounds, Vector& result) {
   using enum ssa::Op;
+  if (bounds == Bounds::kNominal) return arithmetic::evaluate_nominal(op, operands, result);
   switch (op) {
     // An interval keeps its meaning in an integer, so a bitcast is a move.
     case kMov:

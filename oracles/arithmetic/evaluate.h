@@ -15,6 +15,9 @@ enum class Bounds : uint8_t {
   // For the second look at a mismatch, in code that is not precise and so may have been rearranged: each error is
   // scaled to the size of the operands, and not to that of the result.
   kRearranged,
+  // No bounds, but the one result of an ordinary GPU, which rounds to nearest. Where GLSL gives arithmetic an undefined
+  // value, so does this, and the run goes on.
+  kNominal,
 };
 
 enum class Outcome : uint8_t {

@@ -11,8 +11,12 @@ bool is_conflict(Agreement agreement) {
   return agreement == Agreement::kDiffers || agreement == Agreement::kLessDefined;
 }
 
+Agreement agreement_of(ValueType type, const Scalar& before, const Scalar& after) {
+  return type == kBooleanWord ? compare(type, truth_of(before), truth_of(after)) : compare(type, before, after);
+}
+
 void tally(const Difference& pair, Comparison& comparison) {
-  const Agreement agreement = compare(pair.type, pair.before, pair.after);
+  const Agreement agreement = agreement_of(pair.type, pair.before, pair.after);
   if (agreement != Agreement::kNotCompared) ++comparison.compared;
   if (agreement == Agreement::kExact) ++comparison.compared_exactly;
   if (is_conflict(agreement)) comparison.differences.push_back(pair);
@@ -24,7 +28,11 @@ Comparison compare(const Inputs& inputs, const Memory& before, const Memory& aft
   Comparison comparison;
   for (const Write& write : before.writes()) {
     if (!write.is_live()) continue;
-    tally({write.place, write.type, write.value, after.load(inputs, write.place, write.type)}, comparison);
+    const Write* later = after.find(write.place);
+    const bool is_boolean = later != nullptr && later->type == kBooleanWord && write.type == ValueType::integer(32);
+    tally(
+        {write.place, is_boolean ? kBooleanWord : write.type, write.value, after.load(inputs, write.place, write.type)},
+        comparison);
   }
   for (const Write& write : after.writes()) {
     const Write* earlier = before.find(write.place);
@@ -38,7 +46,7 @@ Comparison compare(const Inputs& inputs, const Memory& before, const Memory& aft
 }
 
 bool conflict(ValueType type, const Scalar& before, const Scalar& after) {
-  return is_conflict(compare(type, before, after));
+  return is_conflict(agreement_of(type, before, after));
 }
 
 void recall(const Inputs& inputs, const Memory& earlier, Memory& later) {

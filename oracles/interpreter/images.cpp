@@ -21,11 +21,11 @@ uint64_t key_of(const Inputs& inputs, const ssa::ImageMode& mode, std::span<cons
   return inputs.draw(key);
 }
 
-Scalar sample(uint64_t key, const ImageAccess& access, std::span<const Vector> values, ValueType type) {
+Scalar sample(uint64_t key, const ImageUse& access, std::span<const Vector> values, ValueType type) {
   Wave wave(key);
   for (size_t index = 0; index < values.size(); ++index) {
     // An offset means the same whether or not it is known to be constant.
-    const ImageOperand role = access.role(index);
+    const ImageOperand role = access.roles[index];
     const auto meaning = static_cast<uint64_t>(role == ImageOperand::kConstantOffset ? ImageOperand::kOffset : role);
     wave.add(meaning * ImageAccess::kMaxOperands + index, values[index]);
   }
@@ -39,8 +39,8 @@ Scalar size(uint64_t key, std::span<const Vector> values) {
   return Scalar::exact(std::max<uint64_t>((8 + key % 57) >> level.bits % 8, 1));
 }
 
-Scalar texture_component(uint64_t key, const ImageAccess& access, std::span<const Vector> values, ValueType type) {
-  switch (access.mode().op) {
+Scalar texture_component(uint64_t key, const ImageUse& access, std::span<const Vector> values, ValueType type) {
+  switch (access.mode.op) {
     case ImageOp::kQuerySize: return size(key, values);
     case ImageOp::kQueryLevels: return Scalar::exact(1 + key % 4);
     case ImageOp::kQuerySamples: return Scalar::exact(1U << key % 3);
@@ -49,11 +49,11 @@ Scalar texture_component(uint64_t key, const ImageAccess& access, std::span<cons
 }
 
 // The first components of the texel that a storage access names, as many as `type` has.
-Pointer texel_pointer(Invocation& invocation, const ImageAccess& access, const Operands& operands, ValueType type) {
+Pointer texel_pointer(Invocation& invocation, const ImageUse& access, const Operands& operands, ValueType type) {
   std::array<uint64_t, kMaxComponents> position{};
   uint64_t sample = 0;
   for (size_t index = 0; index < operands.values.size(); ++index) {
-    const ImageOperand role = access.role(index);
+    const ImageOperand role = access.roles[index];
     if (role == ImageOperand::kData) continue;
     const Vector& value = operands.values[index];
     for (unsigned axis = 0; axis < value.type.components; ++axis) {
@@ -66,9 +66,9 @@ Pointer texel_pointer(Invocation& invocation, const ImageAccess& access, const O
   return {.type = &numeric_type(type), .place = image.at(texel.offset(0))};
 }
 
-std::span<const Vector> data_of(const ImageAccess& access, std::span<const Vector> values) {
+std::span<const Vector> data_of(const ImageUse& access, std::span<const Vector> values) {
   size_t first = 0;
-  while (first < values.size() && access.role(first) != ImageOperand::kData) ++first;
+  while (first < values.size() && access.roles[first] != ImageOperand::kData) ++first;
   return values.subspan(first);
 }
 
@@ -84,7 +84,7 @@ const Scalar* inexact_component(std::span<const Vector> values) {
   return worst;
 }
 
-void read_texel(Invocation& invocation, const ImageAccess& access, const Operands& operands, Vector& result) {
+void read_texel(Invocation& invocation, const ImageUse& access, const Operands& operands, Vector& result) {
   if (const Scalar* inexact = inexact_component(operands.values)) {
     result.components.fill(without_bits(*inexact));
   } else {
@@ -94,8 +94,8 @@ void read_texel(Invocation& invocation, const ImageAccess& access, const Operand
 
 }  // namespace
 
-void run_image_access(Invocation& invocation, const ImageAccess& access, const Operands& operands, Vector& result) {
-  const ssa::ImageMode& mode = access.mode();
+void run_image_access(Invocation& invocation, const ImageUse& access, const Operands& operands, Vector& result) {
+  const ssa::ImageMode& mode = access.mode;
   const std::span<const Vector> data = data_of(access, operands.values);
   if (mode.op == ImageOp::kWrite) {
     invocation.store(texel_pointer(invocation, access, operands, data[0].type), data[0]);

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <string_view>
+#include <utility>
 
 #include "oracles/arithmetic/float_format.h"
 #include "oracles/edge_values.h"
+#include "oracles/interpreter/memory.h"
 #include "oracles/interpreter/pointer.h"
 
 namespace shakedown::interpreter {
@@ -61,44 +63,27 @@ constexpr auto kStyles = std::to_array<Style>({
 });
 
 constexpr uint32_t kGenerousLength = 1U << 24;
+constexpr uint64_t kLargestBuffer = (uint64_t{1} << 31) - 16;  // So that every size and offset fits in an int.
 
 // Addresses are aligned for any type, and far enough apart that what they point to does not overlap.
 constexpr uint64_t kAddressMask = 0x0000'7fff'0000'0000;
 
 int between(uint64_t random, int low, int high) { return low + static_cast<int>(random % (high - low + 1)); }
 
-bool asks_lengths(const ssa::Function& function) {
-  return std::ranges::any_of(ssa::collect<ssa::Intrinsic>(function.blocks()), [](const ssa::Intrinsic* intrinsic) {
-    return intrinsic->op() == ssa::IntrinsicOp::kArrayLength;
-  });
-}
-
 }  // namespace
 
-Setting Setting::of(const ssa::Shader& shader) {
-  Setting setting;
-  const bool is_control = shader.stage() == Stage::kTessellationControl;
-  for (const auto& [mode, count, operands] : shader.environment().execution_modes) {
-    if (mode == spv::ExecutionMode::LocalSize) setting.workgroup_size = operands;
-    if (mode == spv::ExecutionMode::Triangles) setting.tessellates_triangles = true;
-    if (mode == (is_control ? spv::ExecutionMode::OutputVertices : spv::ExecutionMode::Invocations)) {
-      setting.invocations = operands[0];
-    }
-  }
-  setting.has_addresses = shader.environment().addressing_model == spv::AddressingModel::PhysicalStorageBuffer64;
-  for (const ssa::Function& function : shader.functions()) setting.asks_lengths |= interpreter::asks_lengths(function);
-  return setting;
-}
-
-Inputs::Inputs(const Setting& setting, uint64_t seed, unsigned attempt)
-    : setting_(setting),
+Inputs::Inputs(Setting setting, uint64_t seed, unsigned attempt)
+    : setting_(std::move(setting)),
       seed_(seed),
       attempt_(attempt),
       key_(hash_combine(hash_combine(0, seed), attempt)),
       style_(&kStyles[attempt % kStyles.size()]),
-      is_first_invocation_(style_->is_first_invocation || setting.buffer.has_value()) {}
+      is_first_invocation_(style_->is_first_invocation || setting_.buffer.has_value()) {}
 
 Scalar Inputs::at(const Place& place, ValueType type) const {
+  if (setting_.given != nullptr) {
+    if (const std::optional<Scalar> value = setting_.given->at(place, type)) return *value;
+  }
   if (is_given(place)) return given(place, type);
   if (const auto built_in = built_in_at(place)) {
     const auto component = static_cast<unsigned>(place.offset / kSlotBytes);
@@ -114,6 +99,13 @@ Scalar Inputs::at(const Place& place, ValueType type) const {
     return Scalar::exact(edges[random / 16 % edges.size()]);
   }
   return type.is_int() ? drawn_integer(random / 16, type) : drawn_float(random / 16, place, type);
+}
+
+// Lowering keeps nothing of a shared scalar but its size and whether it is a float, and makes a word of a boolean.
+Scalar Inputs::in_shared(const Type& whole, uint64_t offset, ValueType type) const {
+  if (!setting_.may_move_shared) return at({Space::kShared, 0, anonymous_resource(whole), offset}, type);
+  const Place anywhere = {.space = Space::kShared};
+  return type.is_bool() ? truth_of(at(anywhere, ValueType::integer(32))) : at(anywhere, type);
 }
 
 Scalar Inputs::drawn_integer(uint64_t random, ValueType type) const {
@@ -151,19 +143,41 @@ Scalar Inputs::given(const Place& place, ValueType type) const {
   return Scalar::exact(bits & bit_mask(type.bits));
 }
 
-bool Inputs::holds(const Place& place, unsigned size) const {
-  return !setting_.buffer || !is_given(place) || place.offset + size <= setting_.buffer->size_bytes();
+std::optional<uint64_t> Inputs::given_size(const Place& place) const {
+  if (is_given(place)) return setting_.buffer->size_bytes();
+  return setting_.given != nullptr && has_explicit_layout(place.space) ? setting_.given->buffer_size(place)
+                                                                       : std::nullopt;
 }
 
-uint32_t Inputs::array_length(const Place& place, uint64_t stride) const {
-  if (setting_.buffer && is_given(place) && stride != 0) {
-    const uint64_t size = setting_.buffer->size_bytes();
-    return static_cast<uint32_t>((size - std::min(size, place.offset)) / stride);
-  }
-  // A shader that asks for a length tests an index against it, or loops up to it. Neither says much if it is huge.
+bool Inputs::holds(const Place& place, unsigned size) const {
+  const std::optional<uint64_t> end = given_size(place);
+  return !end || place.offset + size <= *end;
+}
+
+// A shader that asks for a length tests an index against it, or loops up to it. Neither says much if it is huge.
+uint32_t Inputs::drawn_length(const Place& place) const {
   if (!setting_.asks_lengths) return kGenerousLength;
   constexpr std::array<uint32_t, 3> kLeastLengths = {4, 200, kGenerousLength};
   return kLeastLengths[attempt_ % kLeastLengths.size()] + static_cast<uint32_t>(draw(place.hash()) % 8);
+}
+
+// It may end in a part of an element, which does not count towards the length.
+uint64_t Inputs::buffer_size(const Place& place) const {
+  if (const std::optional<uint64_t> size = given_size(place)) return *size;
+  if (!setting_.asks_lengths) return kLargestBuffer;
+  const Place start = place.at(0);
+  uint64_t size = 0;
+  for (const auto& [resource, offset, stride] : setting_.tails) {
+    if (resource != place.resource) continue;
+    size = std::max(size, offset + stride * drawn_length(start) + stride * (draw(~start.hash()) % 4) / 4);
+  }
+  return size == 0 ? kLargestBuffer : std::min((size + 3) / 4 * 4, kLargestBuffer);
+}
+
+uint32_t Inputs::array_length(const Place& place, uint64_t stride) const {
+  if (stride == 0 || (place.space != Space::kBuffer && !given_size(place))) return drawn_length(place);
+  const uint64_t size = buffer_size(place);
+  return static_cast<uint32_t>((size - std::min(size, place.offset)) / stride);
 }
 
 std::string Inputs::description() const {

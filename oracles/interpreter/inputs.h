@@ -3,29 +3,15 @@
 
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 
-#include "core/ssa/shader.h"
 #include "oracles/arithmetic/scalar.h"
 #include "oracles/interpreter/place.h"
+#include "oracles/interpreter/setting.h"
 
 namespace shakedown::interpreter {
-
-// What the inputs must fit. It is taken from the first form of a shader, and kept for all later ones.
-struct Setting {
-  static Setting of(const ssa::Shader& shader);
-
-  std::array<uint32_t, 3> workgroup_size = {1, 1, 1};
-  uint32_t invocations = 1;  // For each patch or primitive.
-  bool tessellates_triangles = false;
-  bool has_addresses = false;
-  bool asks_lengths = false;                             // Of run-time arrays.
-  std::optional<std::span<const uint32_t>> buffer = {};  // Given words for set 0, binding 0.
-};
 
 struct Style;
 
@@ -34,13 +20,19 @@ class Inputs {
   static constexpr uint32_t kSubgroupSize = 32;
 
   // Each attempt has its own values, and a style: small numbers, zeros, mixed signs, edge values and so on.
-  Inputs(const Setting& setting, uint64_t seed, unsigned attempt);
+  Inputs(Setting setting, uint64_t seed, unsigned attempt);
 
   // What is at `place` until the shader writes there. `type` is a scalar's.
   Scalar at(const Place& place, ValueType type) const;
 
+  // What another invocation has left at `offset` in a shared variable of type `whole`.
+  Scalar in_shared(const Type& whole, uint64_t offset, ValueType type) const;
+
   // Whether `size` bytes at `place` exist. Only a given buffer has an end.
   bool holds(const Place& place, unsigned size) const;
+
+  // The bytes that are bound to the storage buffer that `place` is in. Every run-time length follows from them.
+  uint64_t buffer_size(const Place& place) const;
 
   // Of a run-time array that starts at `place`.
   uint32_t array_length(const Place& place, uint64_t stride) const;
@@ -56,6 +48,8 @@ class Inputs {
 
  private:
   bool is_given(const Place& place) const;
+  std::optional<uint64_t> given_size(const Place& place) const;
+  uint32_t drawn_length(const Place& place) const;
   Scalar given(const Place& place, ValueType type) const;
   Scalar drawn_integer(uint64_t random, ValueType type) const;
   Scalar drawn_float(uint64_t random, const Place& place, ValueType type) const;

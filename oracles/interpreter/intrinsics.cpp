@@ -53,11 +53,11 @@ uint64_t identity_of(ssa::IntrinsicOp op, unsigned bits) {
 }
 
 // An operation on a ballot, of which only the first word has lanes in it.
-Scalar read_ballot(const ssa::Intrinsic& intrinsic, std::span<const Vector> values, uint32_t lane) {
+Scalar read_ballot(IntrinsicUse intrinsic, std::span<const Vector> values, uint32_t lane) {
   const Scalar& ballot = values[1].components[0];
   if (!ballot.is_exact()) return without_bits(ballot);
   const auto lanes = static_cast<uint32_t>(ballot.bits);
-  switch (intrinsic.op()) {
+  switch (intrinsic.op) {
     case kInverseBallot: return Scalar::exact(lanes >> lane & 1);
     case kBallotBitExtract:
       return given(values[2], Scalar::exact(lanes >> values[2].components[0].bits % Inputs::kSubgroupSize & 1));
@@ -65,7 +65,7 @@ Scalar read_ballot(const ssa::Intrinsic& intrinsic, std::span<const Vector> valu
     case kBallotFindMsb: return lanes == 0 ? Scalar::undefined() : Scalar::exact(std::bit_width(lanes) - 1);
     default: break;
   }
-  switch (static_cast<spv::GroupOperation>(intrinsic.literal())) {
+  switch (static_cast<spv::GroupOperation>(intrinsic.literal)) {
     case spv::GroupOperation::InclusiveScan: return Scalar::exact(std::popcount(lanes & bit_mask(lane + 1)));
     case spv::GroupOperation::ExclusiveScan: return Scalar::exact(std::popcount(lanes & bit_mask(lane)));
     default: return Scalar::exact(std::popcount(lanes));
@@ -77,9 +77,9 @@ void cast_ballot(const Scalar& vote, uint32_t lane, Vector& result) {
   result.components[0] = vote.is_exact() ? Scalar::exact(vote.bits << lane) : without_bits(vote);
 }
 
-void reduce(const ssa::Intrinsic& intrinsic, const Vector& value, Vector& result) {
-  if (static_cast<spv::GroupOperation>(intrinsic.literal()) == spv::GroupOperation::ExclusiveScan) {
-    result.components.fill(Scalar::exact(identity_of(intrinsic.op(), result.type.bits)));
+void reduce(IntrinsicUse intrinsic, const Vector& value, Vector& result) {
+  if (static_cast<spv::GroupOperation>(intrinsic.literal) == spv::GroupOperation::ExclusiveScan) {
+    result.components.fill(Scalar::exact(identity_of(intrinsic.op, result.type.bits)));
   } else {
     result.components = value.components;
   }
@@ -87,12 +87,12 @@ void reduce(const ssa::Intrinsic& intrinsic, const Vector& value, Vector& result
 
 }  // namespace
 
-void run_intrinsic(Invocation& invocation, const ssa::Intrinsic& intrinsic, const Operands& operands, Vector& result) {
+void run_intrinsic(Invocation& invocation, IntrinsicUse intrinsic, const Operands& operands, Vector& result) {
   const std::span<const Vector> values = operands.values;
   const Inputs& inputs = invocation.inputs();
-  const uint64_t key = inputs.draw(hash_text(intrinsic.info().name));
+  const uint64_t key = inputs.draw(hash_text(ssa::info(intrinsic.op).name));
   Scalar& scalar = result.components[0];
-  switch (intrinsic.op()) {
+  switch (intrinsic.op) {
     case kDdx:
     case kDdy:
     case kFwidth:
@@ -112,9 +112,7 @@ void run_intrinsic(Invocation& invocation, const ssa::Intrinsic& intrinsic, cons
       break;
     }
 
-    case kArrayLength:
-      scalar = Scalar::exact(invocation.length(operands.pointers[0].child(intrinsic.literal())));
-      break;
+    case kArrayLength: scalar = Scalar::exact(invocation.length(operands.pointers[0].child(intrinsic.literal))); break;
     case kTexelsResident: scalar = given(values[0], boolean(values[0].components[0].bits != 0)); break;
 
     case kControlBarrier: invocation.barrier(); break;

@@ -69,7 +69,7 @@ uint32_t Invocation::length(const Pointer& pointer) const {
 
 // Other initialisers are read on demand. They cost the steps that they will take once a pass has made stores of them.
 void Invocation::initialize(const Variable& variable) {
-  if (variable.initializer.empty() || variable.is_constant) return;
+  if (variable.initializer.empty() || variable.is_constant || variable.storage == Storage::kUniform) return;
   spend(variable.initializer.size());
   const uint64_t* bits = variable.initializer.data();
   if (variable.storage == Storage::kOutput) store_initializer(Pointer::to(variable), bits);
@@ -122,15 +122,19 @@ Scalar Invocation::load_scalar(const Pointer& pointer, Place place, ValueType ty
     case Space::kPrivate:
     case Space::kShared: return load_variable(pointer, place, type);
     case Space::kInput:
+      if (pointer.is_padding(place)) return Scalar::undefined();
       if (built_in_at(place) == spv::BuiltIn::HelperInvocation) return Scalar::exact(is_discarded_ ? 1 : 0);
       return inputs_->at(place, type);
     case Space::kOutput:
+      if (pointer.is_padding(place)) return Scalar::undefined();
       place.element = vertex_count_;
       if (stage_ == Stage::kTessellationControl && has_passed_barrier_ && run_->memory.find(place) == nullptr) {
         return inputs_->at(place, type);
       }
       break;
-    default: check_bounds(place, type);
+    default:
+      if (type.is_bool() && pointer.holds_word()) return truth_of(load_scalar(pointer, place, ValueType::integer(32)));
+      check_bounds(place, type);
   }
   return run_->memory.load(*inputs_, place, type);
 }
@@ -140,10 +144,13 @@ Scalar Invocation::load_variable(const Pointer& pointer, const Place& place, Val
   if (cell != nullptr && cell->activation == pointer.activation) return cell->value;
   const Variable* variable = pointer.variable;
   if (variable == nullptr) return Scalar::undefined();
-  if (!variable->initializer.empty()) return Scalar::exact(variable->initializer[place.offset / kSlotBytes]);
+  if (!variable->initializer.empty()) {
+    // Shared memory can start only as zeros, however it is laid out.
+    return Scalar::exact(place.space == Space::kShared ? 0 : variable->initializer[place.offset / kSlotBytes]);
+  }
   if (place.space != Space::kShared || !has_passed_barrier_) return Scalar::undefined();
   // Another invocation wrote it.
-  return inputs_->at({Space::kShared, 0, anonymous_resource(*variable->type), place.offset}, type);
+  return inputs_->in_shared(*variable->type, place.offset, type);
 }
 
 void Invocation::store_scalar(const Pointer& pointer, Place place, ValueType type, const Scalar& value) {
@@ -151,8 +158,9 @@ void Invocation::store_scalar(const Pointer& pointer, Place place, ValueType typ
     variables_[place] = {place, pointer.activation, value};
   } else if (place.space == Space::kOutput) {
     place.element = vertex_count_;
-    run_->memory.store(place, type, value);
+    if (!pointer.is_padding(place)) run_->memory.store(place, type, value);
   } else if (!is_discarded_) {
+    if (type.is_bool() && pointer.holds_word()) type = kBooleanWord;
     check_bounds(place, type);
     run_->memory.store(place, type, value);
   }

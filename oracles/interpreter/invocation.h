@@ -46,6 +46,12 @@ class Invocation {
   // A scalar or a vector.
   void load(const Pointer& pointer, Vector& result);
   void store(const Pointer& pointer, const Vector& value);
+  Scalar load_component(const Pointer& pointer, unsigned index) {
+    return load_scalar(pointer, pointer.component(index), pointer.type->value.element());
+  }
+  void store_component(const Pointer& pointer, unsigned index, const Scalar& value) {
+    store_scalar(pointer, pointer.component(index), pointer.type->value.element(), value);
+  }
   void copy(const Pointer& destination, const Pointer& source);
 
   // As load(), but another invocation may have got there first even with no barrier.

@@ -56,6 +56,14 @@ inline bool is_known(const Scalar& scalar) { return scalar.is_exact() || scalar.
 // For an operation that needs the very bits, and is given a scalar that is not exact.
 inline Scalar without_bits(const Scalar& scalar) { return scalar.is_undefined() ? scalar : Scalar::unknown(); }
 
+// What a word means as a boolean.
+inline Scalar truth_of(const Scalar& word) {
+  return word.is_exact() ? Scalar::exact(word.bits != 0 ? 1 : 0) : without_bits(word);
+}
+
+// The type of a write of a boolean to a block. Any word that is not 0 may take the place of a true one.
+inline constexpr ValueType kBooleanWord = ValueType::of(BaseType::kBool, 32);
+
 // An emission as it is stored. Where there was none, there is 0.
 constexpr uint64_t emission_code(bool ends_primitive, uint64_t stream) {
   return 1 + stream * 2 + (ends_primitive ? 1 : 0);

@@ -14,13 +14,6 @@ namespace {
 
 constexpr std::string_view kComponentNames = "xyzw";
 
-std::string step_name(const Type& type, uint32_t index) {
-  if (type.is_vector()) return fmt::format(".{}", kComponentNames[index]);
-  if (!type.is_struct()) return fmt::format("[{}]", index);
-  const std::string_view name = type.members[index].name.view();
-  return name.empty() ? fmt::format(".{}", index) : fmt::format(".{}", name);
-}
-
 std::string texel_name(const Type& image, uint64_t offset) {
   const Texel texel = Texel::at(offset);
   std::string name = fmt::format("({}, {}", uint64_t{texel.x}, uint64_t{texel.y});
@@ -49,12 +42,15 @@ std::pair<uint64_t, uint64_t> candidates(const Pointer& pointer, const Place& ta
 // The steps from `pointer` down to a scalar of that size at `target`, if there is one.
 std::optional<std::string> path_to(const Pointer& pointer, const Place& target, unsigned size) {
   const Type& type = *pointer.type;
+  if (pointer.holds_word() && !type.is_vector()) {
+    return pointer.place == target && size == sizeof(uint32_t) ? std::optional<std::string>("") : std::nullopt;
+  }
   if (type.is_handle()) {
     if (pointer.place.at(target.offset) != target) return std::nullopt;
     return texel_name(type, target.offset);
   }
   if (type.is_numeric() && !type.is_vector()) {
-    if (pointer.place != target || byte_size(type.value) != size) return std::nullopt;
+    if (pointer.place != target || byte_size(type.value) != size || pointer.is_padding(target)) return std::nullopt;
     return "";
   }
   const auto [first, end] = candidates(pointer, target);
@@ -73,8 +69,9 @@ std::string resource_name(const Place& place) {
   return fmt::format("({} {})", (place.resource & kBuiltInTag) != 0 ? "built-in" : "location", low);
 }
 
-std::string variable_name(const ssa::Shader& shader, const Place& place, unsigned size) {
-  for (const Variable& variable : shader.globals()) {
+template <class Shader>
+std::string variable_name(const Shader& shader, const Place& place, unsigned size) {
+  for (const auto& variable : shader.globals()) {
     const Pointer root = Pointer::to(variable);
     if (root.place.space != place.space) continue;
     const auto path = path_to(root, place, size);
@@ -89,14 +86,22 @@ std::string variable_name(const ssa::Shader& shader, const Place& place, unsigne
 
 }  // namespace
 
-std::string name_of(const ssa::Shader& shader, const Place& place, unsigned size) {
+std::string step_name(const Type& type, uint32_t index) {
+  if (type.is_vector()) return fmt::format(".{}", kComponentNames[index]);
+  if (!type.is_struct()) return fmt::format("[{}]", index);
+  const std::string_view name = type.members[index].name.view();
+  return name.empty() ? fmt::format(".{}", index) : fmt::format(".{}", name);
+}
+
+std::string name_of(ShaderView shader, const Place& place, unsigned size) {
   if (place.space == Space::kDiscard) return "(discarded)";
   if (place.space == Space::kEmission) return fmt::format("(emission {})", place.offset / kSlotBytes);
   if (place.space == Space::kPhysical) return fmt::format("*{:#x}", place.offset);
-  if (place.space != Space::kOutput || shader.stage() != Stage::kGeometry) return variable_name(shader, place, size);
-  Place output = place;
-  output.element = 0;
-  return fmt::format("{} of vertex {}", variable_name(shader, output, size), place.element);
+  const bool is_emitted = place.space == Space::kOutput && shader.stage() == Stage::kGeometry;
+  Place named = place;
+  if (is_emitted) named.element = 0;
+  const std::string name = shader.visit([&](const auto& form) { return variable_name(form, named, size); });
+  return is_emitted ? fmt::format("{} of vertex {}", name, place.element) : name;
 }
 
 }  // namespace shakedown::interpreter

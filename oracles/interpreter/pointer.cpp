@@ -64,6 +64,17 @@ Place member_place(const Type& structure, uint32_t index, Place place) {
   return place;
 }
 
+bool is_row_major(const Pointer& pointer) {
+  if (pointer.layout) return pointer.type->is_matrix() && pointer.layout->row_major;
+  return pointer.type->row_major && pointer.type->stride != 0 && has_explicit_layout(pointer.place.space);
+}
+
+// Only an array over vertices has elements that can each hold all the floats.
+bool is_over_packed_vertices(const Pointer& pointer) {
+  return pointer.packed_length != 0 && pointer.type == pointer.variable->type && pointer.type->is_array() &&
+         pointer.type->element->scalar_count >= pointer.packed_length;
+}
+
 }  // namespace
 
 uint64_t anonymous_resource(const Type& type) {
@@ -79,6 +90,24 @@ Pointer Pointer::to(const Variable& variable) {
           .among_descriptors = is_bound && variable.type->kind == Type::Kind::kArray};
 }
 
+Pointer Pointer::to(const tree::Variable& variable) {
+  Pointer root = to(static_cast<const Variable&>(variable));
+  root.packed_length = variable.packed_length;
+  const Type& inner = variable.type->without_arrays();
+  const bool is_counter = inner.kind == Type::Kind::kAtomicCounter;
+  if (!is_counter && !has_explicit_layout(root.place.space)) return root;
+  if (inner.is_block) {
+    root.layout = {variable.packing};
+    return root;
+  }
+  // Counters, and uniforms with no block, lie side by side in one buffer.
+  root.layout = {is_counter ? tree::Packing::kStd430 : tree::Packing::kStd140};
+  if (is_counter) root.place.space = Space::kBuffer;
+  root.place.offset = variable.decoration(spv::Decoration::Offset).value_or(0);
+  root.among_descriptors = false;
+  return root;
+}
+
 Pointer Pointer::to(uint64_t address, const Type& pointee) {
   return {.type = &pointee, .place = {.space = Space::kPhysical, .offset = address}};
 }
@@ -86,24 +115,31 @@ Pointer Pointer::to(uint64_t address, const Type& pointee) {
 uint64_t Pointer::stride() const {
   const bool is_laid_out = has_explicit_layout(place.space);
   if (type->is_numeric()) {
+    if (component_stride != 0) return component_stride;
     if (!is_laid_out) return kSlotBytes;
-    return row_stride != 0 ? row_stride : byte_size(type->value);
+    return holds_word() ? sizeof(uint32_t) : byte_size(type->value);
   }
-  if (!is_laid_out || type->stride == 0) return type->element->scalar_count * kSlotBytes;
-  return type->row_major ? byte_size(type->element->value) : type->stride;
+  if (is_row_major(*this)) return byte_size(type->element->value);
+  if (layout) return layout->stride(*type);
+  if (is_over_packed_vertices(*this)) return packed_length * kSlotBytes;
+  return is_laid_out && type->stride != 0 ? type->stride : type->element->scalar_count * kSlotBytes;
 }
 
 Pointer Pointer::child(uint32_t index) const {
   Pointer inner = *this;
   inner.type = &type->child(index);
-  if (type->is_struct()) {
+  if (type->is_struct() && layout) {
+    inner.place.offset += layout->offset(*type, index);
+    inner.layout = layout->inside(type->members[index]);
+  } else if (type->is_struct()) {
     inner.place = member_place(*type, index, place);
   } else if (among_descriptors) {
     inner.place.element = place.element * type->length + index;
     inner.among_descriptors = inner.type->kind == Type::Kind::kArray;
   } else {
     inner.place.offset += index * stride();
-    if (type->row_major) inner.row_stride = type->stride;
+    if (is_row_major(*this)) inner.component_stride = layout ? layout->stride(*type) : type->stride;
+    if (is_over_packed_vertices(*this)) inner.packed_vertex = index;
   }
   return inner;
 }

@@ -63,7 +63,7 @@ std::vector<Trial> choose(std::vector<Candidate> candidates, const BehaviourOpti
 
 class Search {
  public:
-  Search(Interpreter& interpreter, const ssa::Shader& shader, const BehaviourOptions& options)
+  Search(Interpreter& interpreter, ShaderView shader, const BehaviourOptions& options)
       : interpreter_(interpreter), shader_(shader), options_(options) {}
 
   Trials run() && {
@@ -121,7 +121,7 @@ class Search {
   }
 
   Interpreter& interpreter_;
-  const ssa::Shader& shader_;
+  ShaderView shader_;
   const BehaviourOptions& options_;
 
   Run run_;  // The latest.
@@ -133,7 +133,7 @@ class Search {
 
 }  // namespace
 
-Trials find_defined_runs(Interpreter& interpreter, const ssa::Shader& shader, const BehaviourOptions& options) {
+Trials find_defined_runs(Interpreter& interpreter, ShaderView shader, const BehaviourOptions& options) {
   return Search(interpreter, shader, options).run();
 }
 

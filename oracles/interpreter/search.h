@@ -21,6 +21,6 @@ struct Trials {
 };
 
 // The trials refer to `options.buffer`.
-Trials find_defined_runs(Interpreter& interpreter, const ssa::Shader& shader, const BehaviourOptions& options);
+Trials find_defined_runs(Interpreter& interpreter, ShaderView shader, const BehaviourOptions& options);
 
 }  // namespace shakedown::interpreter

@@ -27,7 +27,7 @@ std::string words_of(Trial& trial, size_t count) {
   return text;
 }
 
-std::string places_of(const ssa::Shader& shader, const Memory& memory) {
+std::string places_of(ShaderView shader, const Memory& memory) {
   std::string text;
   for (const Write& write : memory.writes()) {
     if (!write.is_live()) continue;
@@ -39,7 +39,7 @@ std::string places_of(const ssa::Shader& shader, const Memory& memory) {
 
 }  // namespace
 
-Shown show_run(const ssa::Shader& shader, const BehaviourOptions& options) {
+Shown show_run(ShaderView shader, const BehaviourOptions& options) {
   BehaviourOptions one_run = options;
   one_run.wanted_runs = 1;
   Interpreter interpreter;

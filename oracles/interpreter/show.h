@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "core/ssa/shader.h"
 #include "oracles/behaviour_options.h"
+#include "oracles/shader_view.h"
 
 namespace shakedown::interpreter {
 
@@ -16,6 +16,6 @@ struct Shown {
 
 // A line for each place that a defined run writes, or else why no run is defined. With `options.buffer` it is one line:
 // that buffer's final words in hexadecimal, with `?` for each whose bits are not all known.
-Shown show_run(const ssa::Shader& shader, const BehaviourOptions& options);
+Shown show_run(ShaderView shader, const BehaviourOptions& options);
 
 }  // namespace shakedown::interpreter

@@ -18,6 +18,7 @@
 #include <span>
 
 #include "core/ssa/shader.h"
+#include "core/tree/shader.h"
 #include "oracles/finding.h"
 
 namespace shakedown {
@@ -25,6 +26,8 @@ namespace shakedown {
 // The ownership oracle has passed the shader, so its pointers can be followed. The report shows the complaint in the
 // printed IR.
 std::optional<Finding> check_structure(const ssa::Shader& shader);
+std::optional<Finding> check_structure(const tree::Shader& shader);
+std::optional<Finding> check_structure(const tree::Function& built_in);
 
 // The same for a clone, which must also be written as the same SPIR-V as its original was.
 std::optional<Finding> check_clone(const ssa::Shader& clone, std::span<const uint32_t> original);

@@ -1,0 +1,36 @@
+// Arithmetic within a run: which bounds an operation gets, and how undefined behaviour ends the run.
+
+#include <fmt/core.h>
+
+#include <string>
+
+#include "oracles/interpreter/operations.h"
+#include "oracles/interpreter/short_floats.h"
+
+namespace shakedown::interpreter {
+namespace {
+
+std::string operand_text(const Vector& vector) {
+  std::string text;
+  for (const Scalar& scalar : std::span(vector.components).first(vector.type.components)) {
+    text += (text.empty() ? "" : ", ") + to_string(vector.type.element(), scalar);
+  }
+  return vector.type.is_scalar() ? text : "(" + text + ")";
+}
+
+}  // namespace
+
+void run_alu(Invocation& invocation, ssa::Op op, bool is_precise, std::span<const Vector> operands, Vector& result) {
+  Bounds bounds = invocation.bounds();
+  if (bounds == Bounds::kRearranged && (is_precise || is_exact_in_any_order(op, operands))) bounds = Bounds::kAsWritten;
+  const Outcome outcome = evaluate(op, operands, bounds, result);
+  if (outcome == Outcome::kDefined) return;
+  std::string cause =
+      fmt::format("{} {} undefined for", ssa::info(op).name, outcome == Outcome::kUndecided ? "may be" : "is");
+  for (const Vector& operand : operands) {
+    cause += fmt::format("{} {}", &operand == operands.data() ? "" : " and", operand_text(operand));
+  }
+  invocation.stop(outcome == Outcome::kUndecided ? Status::kUndecided : Status::kUndefinedBehaviour, cause);
+}
+
+}  // namespace shakedown::interpreter
