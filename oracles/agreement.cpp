@@ -12,7 +12,7 @@
 namespace shakedown {
 namespace {
 
-bool disagree(ValueType type, const Scalar& first, const Scalar& second) {
+bool disagree(ValueType type, const interpreter::Scalar& first, const interpreter::Scalar& second) {
   return interpreter::conflict(type, first, second) && interpreter::conflict(type, second, first);
 }
 
@@ -48,8 +48,8 @@ Agreement check_agreement(const Translation& first, const Translation& second, c
     if (differences.empty()) continue;
 
     // Either front end may have rearranged floats that are not precise.
-    machine.run(first.shader, trial.inputs, {options.step_budget, Bounds::kRearranged}, first_run);
-    machine.run(second.shader, trial.inputs, {options.step_budget, Bounds::kRearranged}, second_run);
+    machine.run(first.shader, trial.inputs, {options.step_budget, interpreter::Bounds::kRearranged}, first_run);
+    machine.run(second.shader, trial.inputs, {options.step_budget, interpreter::Bounds::kRearranged}, second_run);
     if (!first_run.is_defined() || !second_run.is_defined()) continue;
     std::erase_if(differences, [&](const auto& at) {
       return !disagree(at.type, first_run.memory.load(trial.inputs, at.place, at.type),

@@ -74,17 +74,19 @@ TEST_F(Program, PassesEveryFileOfTheCorpus) {
 }
 
 TEST_F(Program, TheCorpusGivesEveryPassWork) {
-  const Outcome outcome =
-      shell("shakedown check --json '" SHAKEDOWN_SOURCE_DIR "/corpus' | jq -r '.changed[]' | sort -u >changed && "
-            "shakedown list passes | cut -d ' ' -f 1 | sort | comm -23 - changed");
+  const Outcome outcome = shell("shakedown check --json '" SHAKEDOWN_SOURCE_DIR
+                                "/corpus' | jq -r '.changed[]' | sort -u >changed && "
+                                "shakedown list passes | cut -d ' ' -f 1 | sort | comm -23 - changed");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(outcome.out, "");
 }
 
 TEST_F(Program, PrintsTheTreeIrOnlyWhereThereIsOne) {
   EXPECT_THAT(shakedown("compile loop.comp --emit tree --passes none").out, AllOf(HasSubstr("loop"), HasSubstr("sum")));
-  EXPECT_THAT(shakedown("compile loop.comp --emit tree --passes opt_dce").errors, HasSubstr("no tree IR after opt_dce"));
-  const Outcome outcome = shell("shakedown compile loop.comp --emit spirv -o a.spv && shakedown compile a.spv --emit tree");
+  EXPECT_THAT(shakedown("compile loop.comp --emit tree --passes opt_dce").errors,
+              HasSubstr("no tree IR after opt_dce"));
+  const Outcome outcome =
+      shell("shakedown compile loop.comp --emit spirv -o a.spv && shakedown compile a.spv --emit tree");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.errors, HasSubstr("only GLSL"));
 }

@@ -26,10 +26,10 @@ CheckResult check_compute(std::string_view text, const CheckOptions& options = {
 }
 
 std::string with_config(std::string_view expected, std::string_view text, bool check_link = false) {
-  return told(check_file(
-      "a.vert", fmt::format("/* [config]\n * expect_result: {}\n * glsl_version: 1.20\n * check_link: {}\n"
-                            " * [end config]\n */\n#version 120\n{}",
-                            expected, check_link, text)));
+  return told(
+      check_file("a.vert", fmt::format("/* [config]\n * expect_result: {}\n * glsl_version: 1.20\n * check_link: {}\n"
+                                       " * [end config]\n */\n#version 120\n{}",
+                                       expected, check_link, text)));
 }
 
 TEST(CheckGlsl, TakesBothRoadsAndComparesThem) {
@@ -150,7 +150,8 @@ TEST(TreeFaults, EachIsBlamedOnItsStep) {
     return told(check_compute(kForTreeFaults));
   };
   EXPECT_EQ(told(check_compute(kForTreeFaults)), "pass ");
-  EXPECT_THAT(with(Fault::kStaleOwnerInBufferLowering), testing::ContainsRegex("^ownership [a-z-]+ lower_buffer_access"));
+  EXPECT_THAT(with(Fault::kStaleOwnerInBufferLowering),
+              testing::ContainsRegex("^ownership [a-z-]+ lower_buffer_access"));
   EXPECT_THAT(with(Fault::kFoldIntoBuiltIn), StartsWith("ownership frozen front_end"));
   EXPECT_THAT(with(Fault::kRowMajorStrideIgnored), StartsWith("behaviour wrong-value lower_buffer_access"));
 }
