@@ -1,0 +1,137 @@
+// Replaces a loop that is seen to end after a few trips by the statements that those trips run.
+//
+//   i = 0; loop { if (i >= 2) break; A } step { ++i }   =>   i = 0; A; ++i; A; ++i
+//
+// Breaks that depend on the inputs stay, in a loop that runs once around all the copies. Old versions of GLSL let a
+// counter index an array of samplers only because its loop can be unrolled, so such a loop gets far wider limits.
+
+#include <algorithm>
+
+#include "core/tree/builder.h"
+#include "passes/tree/common/jumps.h"
+#include "passes/tree/common/loop_trial.h"
+#include "passes/tree/common/measure.h"
+#include "passes/tree/common/variables.h"
+#include "passes/tree/passes.h"
+
+namespace shakedown::tree {
+namespace {
+
+struct UnrollLimits {
+  TrialLimits loop;
+  size_t shader_nodes;  // A limit on size, and not on growth in one run, holds however often the pass is run.
+};
+
+constexpr UnrollLimits kWhenOptional = {{.trips = 16, .nodes = 1 << 11}, 1 << 14};
+constexpr UnrollLimits kWhenRequired = {{.trips = 1024, .nodes = 1 << 17}, 1 << 18};
+
+bool must_be_unrolled(const Loop& loop) {
+  bool found = false;
+  for_each<Index>(loop, [&](const Index& index) {
+    found |= !index.error_unless_constant.view().empty() && !index.index().is<Constant>();
+  });
+  return found;
+}
+
+class LoopUnroller {
+ public:
+  LoopUnroller(Shader& shader, Function& function, size_t& shader_nodes)
+      : shader_(shader), b_(function), shader_nodes_(shader_nodes) {}
+
+  // Keeps track of the variables that were last assigned a Constant, which is how counters start.
+  bool walk(const Block& block) {
+    bool changed = false;
+    for (Node& statement : block.children()) {
+      if (Loop* loop = statement.as<Loop>()) {
+        changed |= visit(*loop);
+      } else if (const If* branch = statement.as<If>()) {
+        changed |= walk_and_forget(branch->then_block());
+        changed |= walk_and_forget(branch->else_block());
+      } else {
+        forget_writes(statement);
+        if (const Assign* assign = statement.as<Assign>()) remember(*assign);
+      }
+    }
+    return changed;
+  }
+
+ private:
+  void remember(const Assign& assign) {
+    const Reference* target = assign.target().as<Reference>();
+    const Constant* value = assign.value().as<Constant>();
+    if (target != nullptr && value != nullptr && is_unshared(target->variable())) values_[&target->variable()] = value;
+  }
+
+  void forget_writes(const Node& code) {
+    for_each_written(shader_, code, [&](const Variable& variable) { values_.erase(&variable); });
+  }
+
+  bool walk_and_forget(const Block& block) {
+    const bool changed = walk(block);
+    forget_writes(block);
+    return changed;
+  }
+
+  // Inner loops come first. A loop around one that is unrolled waits for the next run, when its size has settled.
+  bool visit(Loop& loop) {
+    const std::optional<LoopTrace> trace = plan(loop);
+    forget_writes(loop);
+    bool changed_inside = walk_and_forget(loop.body());
+    changed_inside |= walk_and_forget(loop.step());
+    if (trace && !changed_inside) unroll(loop, *trace);
+    return trace || changed_inside;
+  }
+
+  std::optional<LoopTrace> plan(const Loop& loop) const {
+    const UnrollLimits& allowed = must_be_unrolled(loop) ? kWhenRequired : kWhenOptional;
+    const size_t own_nodes = node_count(loop);
+    const size_t room = allowed.shader_nodes - std::min(allowed.shader_nodes, shader_nodes_);
+    const size_t max_nodes = std::clamp(allowed.loop.nodes, own_nodes, own_nodes + room);
+
+    std::optional<LoopTrace> trace = trace_loop(shader_, loop, values_, {allowed.loop.trips, max_nodes});
+    if (!trace) return std::nullopt;
+    if (trace->has_breaks && trace->trips.size() == 1) return std::nullopt;  // It would only be made again.
+    if (trace->has_continues && !has_room_to_remove_jumps(loop.body())) return std::nullopt;
+    return trace;
+  }
+
+  void unroll(Loop& loop, const LoopTrace& trace) {
+    Block& copies = b_.before(loop).block();
+    for (const LoopTrace::Trip& trip : trace.trips) {
+      Block& body = b_.block();
+      append_copies(body, trip.body);
+      if (trace.has_continues) remove_continues(b_.function(), body);
+      b_.at_end_of(copies).splice(body);
+      append_copies(copies, trip.step);
+    }
+    if (trace.has_breaks) {
+      if (falls_through(copies)) b_.at_end_of(copies).jump(JumpKind::kBreak);
+      b_.at_end_of(b_.before(loop).loop().body());
+    } else {
+      b_.before(loop);
+    }
+    b_.splice(copies);
+    shader_nodes_ = shader_nodes_ + trace.nodes - std::min(shader_nodes_, node_count(loop));
+    loop.remove();
+  }
+
+  void append_copies(Block& block, const std::vector<const Statement*>& statements) {
+    b_.at_end_of(block);
+    for (const Statement* statement : statements) b_.insert(b_.copy(*statement));
+  }
+
+  Shader& shader_;
+  Builder b_;
+  size_t& shader_nodes_;
+  EntryValues values_;
+};
+
+}  // namespace
+
+bool unroll_loops(Shader& shader) {
+  size_t shader_nodes = node_count(shader);
+  return for_each_function(
+      shader, [&](Function& function) { return LoopUnroller(shader, function, shader_nodes).walk(function.body()); });
+}
+
+}  // namespace shakedown::tree
