@@ -29,6 +29,9 @@ void analyze_body(Context& context, const ast::Statement& body);
 // Marks the operations whose results flow into a precise variable or result. For the end of linking.
 void propagate_precise(const Program& program);
 
+// Replaces the length() of each array that linking has sized. For the end of linking, once every array has its size.
+void resolve_array_lengths(tree::Shader& shader);
+
 // Moves each handle that is inside a struct into a uniform, or a parameter, of its own. For the end of linking, once
 // every array has its size.
 void split_handles_from_structs(tree::Shader& shader);
