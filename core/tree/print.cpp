@@ -259,8 +259,8 @@ class Printer {
 
 std::string to_string(const Shader& shader, const Notes& notes) { return Printer(&notes).shader(shader); }
 
-std::string to_string(const Function& function) {
-  Printer printer;
+std::string to_string(const Function& function, const Notes& notes) {
+  Printer printer(&notes);
   printer.function(function);
   return printer.take();
 }

@@ -13,7 +13,7 @@ namespace shakedown::tree {
 using Notes = std::unordered_map<const alloc::Object*, std::string>;
 
 std::string to_string(const Shader& shader, const Notes& notes = {});
-std::string to_string(const Function& function);
+std::string to_string(const Function& function, const Notes& notes = {});
 std::string to_string(const Expression& expression);
 
 }  // namespace shakedown::tree

@@ -2,7 +2,10 @@
 
 #pragma once
 
+#include <string_view>
+
 #include "core/alloc/fields.h"
+#include "oracles/finding.h"
 
 namespace shakedown::structure {
 
@@ -15,5 +18,8 @@ struct Complaint {
 inline void require(bool holds, const char* rule, const alloc::Object& where, const char* what) {
   if (!holds) throw Complaint{rule, &where, what};
 }
+
+// `printed` is the IR, with the complaint as a note.
+Finding finding_of(const Complaint& complaint, std::string_view printed);
 
 }  // namespace shakedown::structure

@@ -1,9 +1,6 @@
 #include "oracles/structure/structure.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -227,20 +224,6 @@ void check_shader(const Shader& shader) {
   }
 }
 
-// The lines around the complaint.
-std::string excerpt(std::string_view text) {
-  constexpr int kLinesBefore = 24;
-  constexpr int kLinesAfter = 8;
-  size_t begin = std::min(text.find("^^^ "), text.size());
-  size_t end = begin;
-  for (int line = 0; line <= kLinesBefore && begin != std::string_view::npos && begin > 0; ++line) {
-    begin = text.rfind('\n', begin - 1);
-  }
-  for (int line = 0; line <= kLinesAfter && end != std::string_view::npos; ++line) end = text.find('\n', end + 1);
-  begin = begin == std::string_view::npos || begin == 0 ? 0 : begin + 1;
-  return std::string(text.substr(begin, std::min(end, text.size() - 1) - begin));
-}
-
 }  // namespace
 
 std::optional<Finding> check_structure(const Shader& shader) {
@@ -248,9 +231,7 @@ std::optional<Finding> check_structure(const Shader& shader) {
     check_shader(shader);
     return std::nullopt;
   } catch (const Complaint& complaint) {
-    const std::string printed = to_string(shader, {{complaint.where, complaint.what}});
-    return Finding{"structure", complaint.rule, complaint.what,
-                   fmt::format("The IR is malformed: {}.\n\n{}", complaint.what, excerpt(printed))};
+    return finding_of(complaint, to_string(shader, {{complaint.where, complaint.what}}));
   }
 }
 

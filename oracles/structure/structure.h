@@ -1,4 +1,4 @@
-// The structure oracle's check of one shader: is it well formed?
+// The structure oracle's check of one shader: is it well formed? In the SSA IR:
 //
 //   control-flow    Regions alternate blocks and constructs, links agree, and jumps have somewhere to go.
 //   dominance       A value is defined in its function, earlier in the text, on every path to each use.
@@ -8,6 +8,16 @@
 //   scope           Variables, registers and callees are the function's or the shader's own; no call is recursive.
 //   stale-analysis  A cached analysis equals a fresh one.
 //   clone           A clone is the same program as its original.
+//
+// In the tree IR:
+//
+//   links           A node names its parent and its neighbours, and has the children that its kind takes.
+//   control-flow    A jump has somewhere to go.
+//   type            Operands, results and variables have the types that their use takes.
+//   place           What is used as a place is one, of the right storage, and can be written if it is.
+//   effect          An expression with effects is the whole value of its statement, and is in no built-in function.
+//   scope           Variables and callees are the function's or the shader's own; no call is recursive.
+//   interface       A global has the type and the decorations that its storage asks for.
 //
 // The rules about what a step did (unreported-change, broken-promise, no-fixed-point, round-trip) are in the harness.
 
