@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(shakedown VERSION 0.1.0 LANGUAGES CXX)
 
 option(SHAKEDOWN_SANITIZE "Build with AddressSanitizer, LeakSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SHAKEDOWN_PROFILE "Count the lines of core/ and passes/ that run, for llvm-cov" OFF)
 
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19)
   message(FATAL_ERROR "shakedown needs clang 19 or later, for libFuzzer and std::expected. ci/build installs it.")
@@ -35,6 +36,10 @@ endif()
 
 # The code under test counts its edges for libFuzzer in every build, which is cheap, and saves compiling it twice.
 set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
+if(SHAKEDOWN_PROFILE)
+  list(APPEND coverage -fprofile-instr-generate -fcoverage-mapping "SHELL:-mllvm -runtime-counter-relocation"
+       -Wno-unused-command-line-argument)
+endif()
 
 # Most of a file's compile time goes on the standard library, so a unity build compiles each folder as one unit.
 function(shakedown_compile_by_folder target)
@@ -90,6 +95,7 @@ target_link_libraries(shakedown_harness
 
 add_subdirectory(fuzzers)
 add_subdirectory(cli)
+add_subdirectory(bench)
 
 enable_testing()
 add_subdirectory(tests)

@@ -17,6 +17,7 @@ namespace shakedown::cli {
 namespace {
 
 constexpr unsigned kMaxJobs = 1024;
+constexpr unsigned kMaxGenerated = 100'000'000;
 constexpr double kMaxSeconds = 1e8;
 
 constexpr const char* kExitStatuses = R"(Exit status:
@@ -66,10 +67,15 @@ class Command {
 
   void one_file() { app_.add_option("FILE", arguments_.paths, "GLSL, .spv or .spvasm")->required()->expected(1); }
 
+  void stage(const char* description) {
+    parsed("--stage", "STAGE", description, [&load = arguments_.load](const std::string& name) {
+      load.stage = find_stage(name);
+    })->check(CLI::IsMember(std::vector<std::string>(kStageNames.begin(), kStageNames.end())));
+  }
+
   void language_options() {
-    parsed("--stage", "STAGE", "The stage of GLSL whose name does not say it",
-           [&load = arguments_.load](const std::string& name) { load.stage = find_stage(name); })
-        ->check(CLI::IsMember(std::vector<std::string>(kStageNames.begin(), kStageNames.end())));
+    stage("The stage of GLSL whose name does not say it");
+    app_.add_flag("!--no-validate", arguments_.load.validate, "Read SPIR-V without asking the validator first");
     parsed("--road", "ROAD", "Take GLSL through this front end only",
            [&load = arguments_.load](const std::string& name) {
              load.roads = name == "own" ? Roads::kOwn : Roads::kGlslang;
@@ -170,14 +176,31 @@ void add_compile(CLI::App& program, Arguments& arguments) {
   command.language_options();
 }
 
+void add_generate(CLI::App& program, Arguments& arguments) {
+  Command command(program, arguments, generate, "generate", "Write random valid shaders", R"(
+  shakedown generate --language glsl --count 100 --out shaders
+  shakedown generate --language spirv --stage comp --seed 7 --out shaders)");
+  command->add_option("--language", arguments.language)->required()->check(CLI::IsMember({"glsl", "spirv"}));
+  command->add_option("--out", arguments.out, "The folder to write to")->type_name("DIR")->required();
+  command->add_option("--count", arguments.count, "How many (default 1)")
+      ->type_name("N")
+      ->check(CLI::Range(0U, kMaxGenerated).description(""));
+  command.seed("The same seed gives the same shaders (default 0)");
+  command.stage("Only this stage");
+}
+
 void add_fuzz(CLI::App& program, Arguments& arguments) {
   Command command(program, arguments, fuzz, "fuzz", "Check generated and mutated shaders for a time", R"(
   shakedown fuzz --time 600 --out out
   shakedown fuzz --corpus my-shaders/ --target spirv
+  shakedown fuzz --target pass:opt_loop_unroll
   shakedown fuzz --fault fold-smod-as-srem --stop-at-first)");
   command.seconds("--time", arguments.time, "How long to go on (default 60)");
   command->add_option("--out", arguments.out, "The campaign's folder, new or resumed (default out)")->type_name("DIR");
-  command.repeated("--target", arguments.targets, "NAME", "Only this target (default: all)")->delimiter(',');
+  command
+      .repeated("--target", arguments.targets, "NAME",
+                "One from `list targets`, or `all` (default: spirv,glsl,folding)")
+      ->delimiter(',');
   command.repeated("--corpus", arguments.corpus_folders, "DIR", "Shaders to start from; they are only read");
   command->add_flag("--stop-at-first", arguments.stop_at_first, "End at the first finding");
   command.pass_options("In place of the standard pipeline and of random orders");
@@ -202,7 +225,7 @@ std::expected<Arguments, ExitStatus> parse_arguments(int argc, const char* const
   CLI::App program("Tests and fuzzes shader-compiler passes, and names the one at fault.", "shakedown");
   program.set_version_flag("--version", "shakedown " SHAKEDOWN_VERSION);
   program.require_subcommand(0, 1);
-  for (const auto add : {add_check, add_run, add_compile, add_fuzz, add_list}) add(program, arguments);
+  for (const auto add : {add_check, add_run, add_compile, add_generate, add_fuzz, add_list}) add(program, arguments);
   program.footer(fmt::format(R"(Examples:
   shakedown check shaders/
   shakedown fuzz --time 600 --out out

@@ -38,6 +38,9 @@ struct Arguments {
 
   std::string emit;  // compile
 
+  std::string language;  // generate
+  uint64_t count = 1;
+
   double time = 60;  // fuzz
   std::vector<std::string> targets;
   std::vector<std::string> corpus_folders;

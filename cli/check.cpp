@@ -27,10 +27,7 @@ constexpr std::string_view kFolderName = "(constant folder)";
 
 ReplayOptions replay_options(const Arguments& arguments) {
   ReplayOptions replay{.faults = arguments.faults, .seed = arguments.seed.value_or(0)};
-  if (arguments.passes) {
-    replay.passes.emplace();
-    for (const Pass* pass : *arguments.passes) replay.passes->emplace_back(pass->name);
-  }
+  replay.passes = arguments.passes.transform(names_of);
   const auto add = [&](std::string_view option, std::string_view value) {
     replay.arguments.emplace_back(option);
     replay.arguments.emplace_back(value);
@@ -38,6 +35,7 @@ ReplayOptions replay_options(const Arguments& arguments) {
   if (arguments.input) add("--input", fmt::format("{:08x}", fmt::join(*arguments.input, " ")));
   if (arguments.load.stage) add("--stage", name_of(*arguments.load.stage));
   if (arguments.load.roads != Roads::kBoth) add("--road", arguments.load.roads == Roads::kOwn ? "own" : "glslang");
+  if (!arguments.load.validate) replay.arguments.emplace_back("--no-validate");
   for (const std::string& folder : arguments.load.include_folders) add("-I", folder);
   for (const std::string& macro : arguments.load.macros) add("-D", macro);
   return replay;

@@ -7,6 +7,7 @@ namespace shakedown::cli {
 ExitStatus check(const Arguments& arguments);
 ExitStatus run(const Arguments& arguments);
 ExitStatus compile(const Arguments& arguments);
+ExitStatus generate(const Arguments& arguments);
 ExitStatus fuzz(const Arguments& arguments);
 ExitStatus list(const Arguments& arguments);
 

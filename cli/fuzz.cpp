@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <nlohmann/json.hpp>
@@ -9,11 +10,13 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "harness/campaign/campaign.h"
+#include "harness/campaign/record.h"
 
 namespace shakedown::cli {
 namespace {
 
 constexpr const char* kDefaultFolder = "out";
+constexpr size_t kCausesShown = 5;  // campaign.json has them all.
 
 double rate(uint64_t cases, double seconds) { return seconds > 0 ? static_cast<double>(cases) / seconds : 0; }
 
@@ -22,11 +25,33 @@ std::string describe(const CaseCounts& counts, double seconds) {
                      rate(counts.cases, seconds), percent(counts.conclusive, counts.cases));
 }
 
-void print_summary(const CampaignSummary& summary, const std::string& folder) {
-  for (const TargetSummary& target : summary.targets) {
-    fmt::print("{:<7}{}\n", target.name, describe(target, target.seconds));
+void print_reach(const Reach& reach) {
+  fmt::print("{:<28}{:>10}{:>10}\n", "pass", "runs", "changes");
+  for (const Pass& pass : all_passes()) {
+    const auto work = reach.passes.find(std::string(pass.name));
+    if (work == reach.passes.end() || work->second.runs == 0) continue;
+    fmt::print("{:<28}{:>10}{:>10}\n", pass.name, work->second.runs, work->second.changes);
   }
-  fmt::print("{:<7}{}\n", "all", describe(summary, summary.seconds));
+  const auto fired = std::ranges::count_if(reach.rules, [](const auto& rule) { return rule.second > 0; });
+  fmt::print("{} of {} algebraic rules fired\n", fired, reach.rules.size());
+
+  std::vector<std::pair<std::string, uint64_t>> causes(reach.inconclusive.begin(), reach.inconclusive.end());
+  std::ranges::stable_sort(causes, std::greater(), &std::pair<std::string, uint64_t>::second);
+  causes.resize(std::min(causes.size(), kCausesShown));
+  for (const auto& [cause, cases] : causes) fmt::print("{} inconclusive: {}\n", count_of(cases, "case"), cause);
+  fmt::print("\n");
+}
+
+void print_summary(const CampaignSummary& summary, const std::string& folder) {
+  print_reach(summary.reach);
+  size_t width = 0;
+  for (const TargetSummary& target : summary.targets) width = std::max(width, target.name.size());
+  for (const TargetSummary& target : summary.targets) {
+    const std::string rejected = fmt::format(", {} rejected", percent(target.rejected, target.cases));
+    fmt::print("{:<{}}  {}{}\n", target.name, width, describe(target, target.seconds),
+               target.rejected > 0 ? rejected : "");
+  }
+  fmt::print("{:<{}}  {}\n", "all", width, describe(summary, summary.seconds));
   fmt::print("{}; seed {}{}\n", compared_values(summary.compared, summary.compared_exactly), summary.seed,
              summary.interrupted ? "; interrupted" : "");
   if (summary.earlier_findings > 0) {
@@ -39,15 +64,20 @@ void print_summary(const CampaignSummary& summary, const std::string& folder) {
 }
 
 void print_json(const CampaignSummary& summary) {
-  using nlohmann::json;
+  using json = nlohmann::ordered_json;
   json findings = json::array();
   for (const SavedFinding& finding : summary.findings) {
-    findings.push_back({{"signature", finding.signature}, {"count", finding.count}, {"folder", finding.folder}});
+    findings.push_back({{"signature", finding.signature},
+                        {"oracle", finding.oracle},
+                        {"pass", finding.pass},
+                        {"count", finding.count},
+                        {"folder", finding.folder}});
   }
-  const json line = {{"cases", summary.cases},       {"conclusive", summary.conclusive},
-                     {"compared", summary.compared}, {"compared_exactly", summary.compared_exactly},
-                     {"seconds", summary.seconds},   {"seed", summary.seed},
-                     {"findings", findings}};
+  json line = {{"cases", summary.cases},       {"conclusive", summary.conclusive},
+               {"compared", summary.compared}, {"compared_exactly", summary.compared_exactly},
+               {"seconds", summary.seconds},   {"seed", summary.seed},
+               {"findings", findings}};
+  campaign::write_reach(summary.reach, line);
   fmt::print("{}\n", line.dump(-1, ' ', false, json::error_handler_t::replace));
 }
 

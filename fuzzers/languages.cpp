@@ -1,8 +1,8 @@
+#include "fuzzers/languages.h"
+
 #include <fmt/core.h>
 
-#include "fuzzers/shaders.h"
-#include "fuzzers/target.h"
-#include "harness/campaign/corpus.h"
+#include "harness/campaign/fuzz_case.h"
 #include "harness/check_file.h"
 #include "harness/pass_runner.h"
 
@@ -22,48 +22,53 @@ Words words_of(std::string_view bytes) {
 }
 
 CheckResult check_spirv(std::string_view input, const CheckOptions& options) {
-  CheckResult rejected;
-  options.announce(kLoadStep);
-  const Expected<Words> words = load("shader.spv", input, {.validate = false});
-  if (!words) {
-    rejected.reject(words.error());
-    return rejected;
-  }
-  CheckResult result = check_module(*words, options);
-  if (!options.validate_output && result.verdict != Verdict::kFinding) return result;
+  CheckResult result = check_file("shader.spv", input, {.validate = false}, options);
+  const bool has_finding = result.verdict == Verdict::kFinding;
+  if (!has_finding && (!options.validate_output || result.verdict > Verdict::kInconclusive)) return result;
+  if (has_finding && result.findings.front().oracle == "ownership") return result;
 
-  // What becomes of a module that breaks the rules of SPIR-V is no fault of ours.
+  // A module that breaks the rules of SPIR-V may be read as any nonsense, as long as memory is looked after.
   options.announce(kValidateStep);
-  if (std::optional<std::string> error = validation_error(*words)) {
-    rejected.worsen(Verdict::kInvalid, std::move(*error));
-    return rejected;
-  }
-  return result;
+  const Expected<Words> valid = load("shader.spv", input);
+  return valid ? result : CheckResult{.verdict = verdict_of(valid.error()), .reason = valid.error().message};
 }
 
 CheckResult check_on_own_road(std::string_view input, const CheckOptions& options) {
-  return check_file(fmt::format("shader.{}", campaign::extension_for(input)), input, {.roads = Roads::kOwn}, options);
+  const Stage stage = campaign::stage_in_comment(input).value_or(Stage::kCompute);
+  return check_file(fmt::format("shader.{}", name_of(stage)), input, {.roads = Roads::kOwn}, options);
 }
 
 }  // namespace
 
 constexpr Language kSpirv = {
-    .target = campaign::kSpirvTarget,
-    .generate = [](uint64_t seed) { return bytes_of(generate_spirv(seed)); },
+    .name = "spirv",
+    .generate = [](uint64_t seed, const Recipe& recipe) { return bytes_of(generate_spirv(seed, recipe)); },
+    .check = check_spirv,
     .mutate = [](std::string_view input,
                  uint64_t seed) { return mutate_spirv(words_of(input), seed).transform(bytes_of); },
-    .check = check_spirv,
+    .cross = [](std::string_view input, std::string_view donor,
+                uint64_t seed) { return cross_spirv(words_of(input), words_of(donor), seed).transform(bytes_of); },
     .start = Start::kSsa,
     .roomy_bytes = 8000,
 };
 
 constexpr Language kGlsl = {
-    .target = campaign::kGlslTarget,
-    .generate = [](uint64_t seed) { return generate_glsl(seed); },
-    .mutate = mutate_glsl,
+    .name = "glsl",
+    .generate = generate_glsl,
     .check = check_on_own_road,
+    .mutate = mutate_glsl,
+    .cross = cross_glsl,
     .start = Start::kTree,
     .roomy_bytes = 3000,
+};
+
+constexpr Language kScript = {
+    .name = "script",
+    .generate = [](uint64_t seed, const Recipe& /*recipe*/) { return generate_script(seed); },
+    .check =
+        [](std::string_view input, const CheckOptions& options) {
+          return check_file("shader.shader_test", input, {.roads = Roads::kOwn}, options);
+        },
 };
 
 }  // namespace shakedown::fuzz

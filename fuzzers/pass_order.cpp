@@ -1,44 +1,91 @@
 #include "fuzzers/pass_order.h"
 
+#include <algorithm>
+
 namespace shakedown::fuzz {
 namespace {
 
-void append(const Pass& pass, PassList& order, Properties& established) {
-  for (const Pass& other : all_passes()) {
-    if ((other.establishes & pass.needs & ~established) != 0) append(other, order, established);
+constexpr size_t kLongestMutatedOrder = 64;
+
+class OrderWriter {
+ public:
+  void append(const Pass& pass) {
+    if (!may_follow(order, pass)) return;
+    for (const Pass& other : all_passes()) {
+      if ((other.establishes & pass.needs & ~established_) != 0) append(other);
+    }
+    order.push_back(&pass);
+    established_ |= pass.establishes;
   }
-  order.push_back(&pass);
-  established |= pass.establishes;
+
+  void append_some(Random& random, std::initializer_list<std::string_view> names) {
+    for (const std::string_view name : names) {
+      if (random.percent(80)) append(*find_pass(name));
+    }
+  }
+
+  PassList order;
+
+ private:
+  Properties established_ = 0;
+};
+
+PassList with_needs(const PassList& order) {
+  OrderWriter writer;
+  for (const Pass* pass : order) writer.append(*pass);
+  return writer.order;
 }
 
-template <class Run>
-const Pass& draw_pass(Random& random, Run Pass::* run) {
+const Pass& draw_pass(Random& random, Start ir) {
   for (;;) {
-    if (const Pass& pass = random.pick(all_passes()); pass.*run != nullptr) return pass;
+    const Pass& pass = random.pick(all_passes());
+    if (ir == Start::kTree ? pass.on_tree != nullptr : pass.on_ssa != nullptr) return pass;
   }
 }
 
 }  // namespace
 
-PassList draw_pass_order(Random& random, Start start) {
-  PassList order;
-  Properties established = 0;
+PassList draw_pass_order(Random& random, Start start, int length) {
+  OrderWriter writer;
+  // Most passes have little to work on while code is in other functions, and values are in memory.
   if (start == Start::kTree) {
-    for (int count = random.between(0, 20); count > 0; --count) {
-      append(draw_pass(random, &Pass::on_tree), order, established);
-    }
-    order.push_back(find_pass(kTreeToSsa));
+    if (random.percent(40)) writer.append_some(random, {"lower_jumps", "inline_calls", "propagate_constants"});
+    for (int count = random.between(0, length); count > 0; --count) writer.append(draw_pass(random, Start::kTree));
+    writer.append(*find_pass(kTreeToSsa));
   }
-  // Most passes have little to work on while values are still in memory.
-  if (random.percent(60)) {
-    for (const std::string_view name : {"inline_functions", "lower_var_copies", "lower_vars_to_ssa"}) {
-      if (random.percent(80)) append(*find_pass(name), order, established);
-    }
+  if (random.percent(70)) {
+    writer.append_some(random, {"inline_functions", "lower_var_copies", "lower_vars_to_ssa", "opt_copy_prop"});
   }
-  for (int count = random.between(3, 24); count > 0; --count) {
-    append(draw_pass(random, &Pass::on_ssa), order, established);
+  for (int count = random.between(0, length); count > 0; --count) writer.append(draw_pass(random, Start::kSsa));
+  return writer.order;
+}
+
+PassList mutate_pass_order(Random& random, Start start, PassList order) {
+  const auto anywhere = [&] { return order.begin() + random.below(order.size() + 1); };
+  const Pass* added = nullptr;
+  if (!order.empty() && (random.percent(60) || order.size() >= kLongestMutatedOrder)) {
+    const auto chosen = order.begin() + random.below(order.size());
+    const bool is_repeated = random.percent(30) && order.size() < kLongestMutatedOrder;
+    if (is_repeated || random.percent(50)) added = *chosen;
+    if (!is_repeated) order.erase(chosen);
+  } else {
+    added = &draw_pass(random, start == Start::kTree && random.percent(50) ? Start::kTree : Start::kSsa);
   }
-  return order;
+  if (added != nullptr) order.insert(anywhere(), added);
+  // Tree passes come first, and a sweep stays with the IR that it followed.
+  const auto rank = [](const Pass* pass) { return pass->on_ssa == nullptr ? pass->on_tree == nullptr ? 1 : 0 : 2; };
+  if (added != nullptr && !added->sweeps) {
+    const auto first_ssa = std::ranges::find(order, nullptr, &Pass::on_tree);
+    std::ranges::stable_sort(first_ssa, order.end(), {}, rank);
+  }
+  return with_needs(order);
+}
+
+PassList ending_with(PassList order, const Pass& last) {
+  if (!order.empty() && order.back() == &last) return order;
+  while (!may_follow(order, last)) order.pop_back();
+  order.push_back(&last);
+  return with_needs(order);
 }
 
 }  // namespace shakedown::fuzz

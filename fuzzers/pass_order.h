@@ -1,15 +1,21 @@
-// Orders of passes that the standard pipeline never tries.
+// Random orders of the passes, in which each pass comes after those that establish what it needs.
 
 #pragma once
 
 #include "fuzzers/random.h"
-#include "harness/check.h"
+#include "harness/pipeline.h"
 
 namespace shakedown::fuzz {
 
 enum class Start : bool { kTree, kSsa };
 
-// Each pass comes after passes that establish what it needs. A pass may come several times, or not at all.
-PassList draw_pass_order(Random& random, Start start);
+// Beside the passes that prepare a shader for the others, it has up to `length` of each IR.
+PassList draw_pass_order(Random& random, Start start, int length = 24);
+
+// With one pass added, dropped, repeated or moved.
+PassList mutate_pass_order(Random& random, Start start, PassList order);
+
+// Adds `last` unless it is the last already, and drops the passes that it cannot follow.
+PassList ending_with(PassList order, const Pass& last);
 
 }  // namespace shakedown::fuzz

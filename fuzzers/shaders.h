@@ -20,13 +20,31 @@
 
 namespace shakedown::fuzz {
 
-std::vector<uint32_t> generate_spirv(uint64_t seed, std::optional<Stage> stage = {});
+struct Recipe {
+  enum class Focus : uint8_t {
+    kAnything,
+    kConstants,  // Little but expressions whose operands are all constant, each written to an output.
+  };
+
+  std::optional<Stage> stage = {};
+  Focus focus = Focus::kAnything;
+};
+
+std::vector<uint32_t> generate_spirv(uint64_t seed, const Recipe& recipe = {});
 
 // The text names its stage in a comment.
-std::string generate_glsl(uint64_t seed, std::optional<Stage> stage = {});
+std::string generate_glsl(uint64_t seed, const Recipe& recipe = {});
+
+// A piglit script around a small shader. It is only a start for byte mutations, and its probes need not hold.
+std::string generate_script(uint64_t seed);
 
 // These take any input, and give nothing if they find no place for a change.
 std::optional<std::vector<uint32_t>> mutate_spirv(std::span<const uint32_t> words, uint64_t seed);
 std::optional<std::string> mutate_glsl(std::string_view text, uint64_t seed);
+
+// The first shader, with some code of the second in it.
+std::optional<std::vector<uint32_t>> cross_spirv(std::span<const uint32_t> words, std::span<const uint32_t> donor,
+                                                 uint64_t seed);
+std::optional<std::string> cross_glsl(std::string_view text, std::string_view donor, uint64_t seed);
 
 }  // namespace shakedown::fuzz

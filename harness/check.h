@@ -25,8 +25,8 @@ Verdict verdict_of(const Rejection& rejection);
 struct CheckOptions {
   std::optional<PassList> passes = {};  // In place of the standard pipeline.
   BehaviourOptions behaviour = {};
-  bool validate_output = true;  // The validator costs milliseconds, so a fuzzer asks for it on a sample.
-  bool heed_config = true;      // A mutant need not get the result that its seed's [config] comment states.
+  bool validate_output = true;    // The validator costs milliseconds, so a fuzzer asks for it on a sample.
+  bool heed_expectations = true;  // Of a [config] comment or a script. A mutant need not get what its seed states.
 
   // Hears the name of each step as it starts, so that a crash can be blamed on it.
   void (*on_step)(std::string_view name) = nullptr;
@@ -46,6 +46,7 @@ struct PassCounts {
 struct CheckResult {
   Verdict verdict = Verdict::kPass;
   std::string reason = {};  // Why it is inconclusive, invalid or unsupported.
+  std::string cause = {};   // Of `inconclusive`, in a few words that many cases share.
   std::vector<Finding> findings = {};
   std::vector<PassCounts> passes = {};  // In the order of their first runs.
   std::vector<std::string> roads = {};  // That GLSL took: "own", "glslang", or both.

@@ -5,6 +5,11 @@
 #include "harness/piglit/check_script.h"
 
 namespace shakedown {
+namespace {
+
+bool is_about_conformance(const Finding& finding) { return finding.oracle == "conformance"; }
+
+}  // namespace
 
 CheckResult check_file(std::string_view path, std::string_view contents, const LoadOptions& load_options,
                        const CheckOptions& options) {
@@ -18,6 +23,10 @@ CheckResult check_file(std::string_view path, std::string_view contents, const L
     check_glsl(*input, load_options, options, result);
   } else if (input->kind == Input::Kind::kScript) {
     piglit::check_script(input->path, input->contents, load_options, options, result);
+    if (!options.heed_expectations && std::erase_if(result.findings, is_about_conformance) > 0 &&
+        result.findings.empty()) {
+      result.settle();
+    }
   } else if (const Expected<Words> words = load(*input, load_options)) {
     return check_module(*words, options);
   } else {

@@ -111,7 +111,7 @@ class GlslCheck {
 
 void check_glsl(const Input& input, const LoadOptions& load_options, const CheckOptions& options, CheckResult& result) {
   GlslCheck check(input, load_options, options, result);
-  if (!options.heed_config || load_options.roads == Roads::kGlslang) return check.without_config();
+  if (!options.heed_expectations || load_options.roads == Roads::kGlslang) return check.without_config();
   const Expected<std::optional<piglit::Config>> config = piglit::find_config(input.path, input.contents);
   if (!config) return result.reject(config.error());
   config->has_value() ? check.with_config(**config) : check.without_config();

@@ -91,6 +91,8 @@ bool is_smallest(const fs::path& folder, const Json& record, const FailingCase& 
 
 SavedFinding summary_of(const fs::path& folder, const Json& record) {
   return {.signature = folder.filename(),
+          .oracle = record.value("oracle", ""),
+          .pass = record.value("pass", ""),
           .count = record["count"].get<uint64_t>(),
           .folder = folder,
           .report = read_whole_file(folder / "report.txt").value_or("")};

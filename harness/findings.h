@@ -37,6 +37,8 @@ struct FailingCase {
 
 struct SavedFinding {
   std::string signature;
+  std::string oracle;
+  std::string pass;
   uint64_t count = 0;  // Of all the cases that were ever saved to this folder.
   std::string folder;
   std::string report;  // As in report.txt.

@@ -56,6 +56,7 @@ PassRunner::~PassRunner() {
   result_.compared_exactly += behaviour_->compared_exactly();
   if (std::string reason = behaviour_->inconclusive_reason(); !reason.empty()) {
     result_.worsen(Verdict::kInconclusive, std::move(reason));
+    result_.cause = behaviour_->inconclusive_cause();
   }
 }
 

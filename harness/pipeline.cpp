@@ -1,6 +1,6 @@
 #include "harness/pipeline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -76,13 +76,28 @@ std::expected<PassList, std::string> parse_pass_list(std::string_view names) {
     if (pass == nullptr) {
       return std::unexpected(fmt::format("there is no pass '{}'; `shakedown list passes` names them", name));
     }
-    if (const auto end = end_of_tree_passes(passes); pass->on_ssa == nullptr && end != passes.end()) {
-      return std::unexpected(fmt::format("{} needs the tree IR, so it cannot come after {}", name, (*end)->name));
+    if (!may_follow(passes, *pass)) {
+      return std::unexpected(
+          fmt::format("{} needs the tree IR, so it cannot come after {}", name, (*end_of_tree_passes(passes))->name));
     }
     passes.push_back(pass);
     begin += name.size() + 1;
   }
   return passes;
+}
+
+std::string to_string(const PassList& passes) {
+  return passes.empty() ? "none" : fmt::format("{}", fmt::join(names_of(passes), ","));
+}
+
+std::vector<std::string> names_of(const PassList& passes) {
+  std::vector<std::string> names;
+  for (const Pass* pass : passes) names.emplace_back(pass->name);
+  return names;
+}
+
+bool may_follow(const PassList& passes, const Pass& next) {
+  return next.on_ssa != nullptr || end_of_tree_passes(passes) == passes.end();
 }
 
 Schedule tree_schedule(const std::optional<PassList>& passes) {

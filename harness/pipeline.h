@@ -19,6 +19,13 @@ using PassList = std::vector<const Pass*>;
 // From "a,b,c" or "none". The error names the word that is no pass, or the tree pass that comes too late.
 std::expected<PassList, std::string> parse_pass_list(std::string_view names);
 
+// The form that parse_pass_list() takes.
+std::string to_string(const PassList& passes);
+std::vector<std::string> names_of(const PassList& passes);
+
+// A pass on the tree IR cannot, once the shader has left that.
+bool may_follow(const PassList& passes, const Pass& next);
+
 // The passes of one IR: those listed, once each, or else its part of the standard pipeline.
 struct Schedule {
   enum class Ir : bool { kTree, kSsa };

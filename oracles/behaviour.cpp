@@ -151,6 +151,8 @@ std::string BehaviourOracle::inconclusive_reason() const {
   return trials.defined.empty() ? fmt::format("no input gave a defined run; on the first, {}", trials.why_none) : "";
 }
 
+std::string BehaviourOracle::inconclusive_cause() const { return state_->trials.cause; }
+
 uint64_t BehaviourOracle::compared() const { return state_->compared; }
 uint64_t BehaviourOracle::compared_exactly() const { return state_->compared_exactly; }
 

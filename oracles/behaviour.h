@@ -28,6 +28,7 @@ class BehaviourOracle {
 
   // Empty if some input gave a defined run; otherwise why none did.
   std::string inconclusive_reason() const;
+  std::string inconclusive_cause() const;  // The same with no values in it, as in "undefined behaviour at udiv".
 
   uint64_t compared() const;
   uint64_t compared_exactly() const;

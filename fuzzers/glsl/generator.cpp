@@ -7,7 +7,7 @@
 
 #include "fuzzers/glsl/statements.h"
 #include "fuzzers/shaders.h"
-#include "harness/campaign/corpus.h"
+#include "harness/campaign/fuzz_case.h"
 
 namespace shakedown::fuzz {
 namespace glsl {
@@ -184,6 +184,6 @@ class Generator {
 }  // namespace
 }  // namespace glsl
 
-std::string generate_glsl(uint64_t seed, std::optional<Stage> stage) { return glsl::Generator(seed, stage).shader(); }
+std::string generate_glsl(uint64_t seed, const Recipe& recipe) { return glsl::Generator(seed, recipe.stage).shader(); }
 
 }  // namespace shakedown::fuzz

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/support/hash.h"
+#include "passes/rules.h"
 
 namespace shakedown::campaign {
 
@@ -23,6 +24,39 @@ std::vector<std::string> split_names(std::string_view text) {
     text.remove_prefix(std::min(name.size() + 1, text.size()));
   }
   return names;
+}
+
+void Board::count(const CheckResult& result) {
+  compared += result.compared;
+  compared_exactly += result.compared_exactly;
+  if (result.verdict == Verdict::kPass || result.verdict == Verdict::kFinding) ++conclusive;
+  if (result.verdict == Verdict::kInvalid || result.verdict == Verdict::kUnsupported) ++rejected;
+  for (const PassCounts& counts : result.passes) {
+    PassWork& work = pass_work.at(find_pass(counts.pass) - all_passes().data());
+    work.runs += counts.runs;
+    work.changes += counts.changes;
+    work.garbage_bytes += counts.garbage_bytes;
+  }
+  if (result.verdict != Verdict::kInconclusive) return;
+  Cause& cause = *std::find_if(causes.begin(), causes.end() - 1,
+                               [&](const Cause& at) { return at.cases == 0 || at.name.get() == result.cause; });
+  if (cause.cases == 0) cause.name.set(&cause == &causes.back() ? "other" : result.cause);
+  ++cause.cases;
+}
+
+Reach Board::reach() const {
+  static const std::vector<std::string> kRuleNames = algebraic_rule_names();
+  Reach reach;
+  for (size_t index = 0; index < all_passes().size(); ++index) {
+    const PassWork& work = pass_work.at(index);
+    const uint64_t changes = work.changes;  // Read first, so that it is never the larger.
+    reach.passes[std::string(all_passes()[index].name)] = {work.runs, changes, work.garbage_bytes};
+  }
+  for (size_t index = 0; index < kRuleNames.size(); ++index) reach.rules[kRuleNames[index]] += rule_firings.at(index);
+  for (const Cause& cause : causes) {
+    if (const uint64_t count = cause.cases; count > 0) reach.inconclusive[std::string(cause.name.get())] += count;
+  }
+  return reach;
 }
 
 void Board::mark_input_fatal() { fatal_inputs[deaths++ % fatal_inputs.size()] = hash_text(input.get()); }

@@ -11,6 +11,9 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/campaign/reach.h"
+#include "harness/check.h"
+
 namespace shakedown::campaign {
 
 // A person who runs a target by hand may set the first three too.
@@ -18,6 +21,8 @@ inline constexpr const char* kFaultsVariable = "SHAKEDOWN_FAULTS";  // Names, wi
 inline constexpr const char* kPassesVariable = "SHAKEDOWN_PASSES";  // The same, or "none".
 inline constexpr const char* kOutVariable = "SHAKEDOWN_OUT";        // Save findings there and go on; do not abort.
 inline constexpr const char* kBoardVariable = "SHAKEDOWN_BOARD";    // An inherited file descriptor.
+
+inline constexpr std::string_view kPassFlag = "--pass=";
 
 inline constexpr size_t kMaxInputBytes = size_t{256} << 10;
 
@@ -55,11 +60,30 @@ struct Board {
   std::atomic<uint64_t> compared_exactly;
   std::atomic<uint64_t> findings;
 
+  // In the order of all_passes(), and of algebraic_rule_names().
+  struct PassWork {
+    std::atomic<uint64_t> runs;
+    std::atomic<uint64_t> changes;
+    std::atomic<uint64_t> garbage_bytes;
+  };
+  std::array<PassWork, 256> pass_work;
+  std::array<std::atomic<uint64_t>, 2048> rule_firings;
+
+  // A cause is named before its first case is counted. The last place takes all that find no other.
+  struct Cause {
+    BoardText<64> name;
+    std::atomic<uint64_t> cases;
+  };
+  std::array<Cause, 64> causes;
+
   // The case at hand. The campaign reads these only when the target is dead.
   BoardText<64> step;
   BoardText<4096> passes;  // Empty for the standard pipeline.
   uint64_t seed;
   BoardText<kMaxInputBytes> input;
+
+  void count(const CheckResult& result);
+  Reach reach() const;
 
   void mark_input_fatal();
   bool is_fatal(uint64_t input_hash) const;

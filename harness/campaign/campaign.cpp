@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
+#include <cmath>
 #include <csignal>
 #include <deque>
 #include <filesystem>
@@ -23,11 +23,6 @@
 namespace shakedown {
 namespace campaign {
 namespace {
-
-constexpr auto kTargets = std::to_array<TargetInfo>({
-    {kSpirvTarget, "Generated and mutated SPIR-V modules, through the reader, the passes and the writer."},
-    {kGlslTarget, "Generated and mutated GLSL, through our own front end and all the passes."},
-});
 
 constexpr std::chrono::milliseconds kTick{25};
 constexpr double kTurnSeconds = 0.5;  // When there are more targets than jobs.
@@ -59,23 +54,9 @@ class Interruptions {
   struct sigaction old_terminate_ = {};
 };
 
-std::expected<std::vector<std::string>, std::string> chosen_targets(const CampaignOptions& options) {
-  for (const std::string& name : options.targets) {
-    if (std::ranges::find(kTargets, name, &TargetInfo::name) == kTargets.end()) {
-      return std::unexpected(fmt::format("there is no target '{}'; `shakedown list targets` names them", name));
-    }
-  }
-  std::vector<std::string> names;
-  for (const TargetInfo& target : kTargets) {
-    if (options.targets.empty() || std::ranges::count(options.targets, target.name) != 0)
-      names.emplace_back(target.name);
-  }
-  return names;
-}
-
 class Campaign {
  public:
-  Campaign(const CampaignOptions& options, std::vector<std::string> targets)
+  Campaign(const CampaignOptions& options, std::vector<const TargetInfo*> targets)
       : options_(options), targets_(std::move(targets)), seeds_(options.out + "/seeds.partial") {
     summary_.seed = options.seed ? *options.seed : std::random_device()();
   }
@@ -99,8 +80,10 @@ class Campaign {
 
  private:
   double now() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
-  std::string corpus_of(const std::string& target) const { return fmt::format("{}/corpus/{}", options_.out, target); }
-  std::string seeds_of(const std::string& target) const { return fmt::format("{}/{}", seeds_, target); }
+  std::string corpus_of(const TargetInfo& target) const {
+    return fmt::format("{}/corpus/{}", options_.out, target.folder());
+  }
+  std::string seeds_of(const TargetInfo& target) const { return fmt::format("{}/{}", seeds_, target.folder()); }
 
   Done resume() {
     auto earlier = read_record(options_.out);
@@ -114,9 +97,9 @@ class Campaign {
   }
 
   Done make_folders() const {
-    for (const std::string& target : targets_) {
-      if (Done made = make_folder(corpus_of(target)); !made) return made;
-      if (Done made = make_folder(seeds_of(target)); !made) return made;
+    for (const TargetInfo* target : targets_) {
+      if (Done made = make_folder(corpus_of(*target)); !made) return made;
+      if (Done made = make_folder(seeds_of(*target)); !made) return made;
     }
     return make_folder(options_.out + "/findings");
   }
@@ -139,12 +122,22 @@ class Campaign {
     return std::filesystem::is_empty(folder, ignored);
   }
 
-  Done fuzz() {
-    for (size_t index = 0; index < std::max<size_t>(options_.jobs, targets_.size()); ++index) {
-      const std::string& target = targets_[index % targets_.size()];
-      workers_.emplace_back(options_, target, std::vector{corpus_of(target), seeds_of(target)},
-                            hash_combine(summary_.seed, index));
+  // Each target has enough workers to take its share of the jobs.
+  void hire_workers() {
+    unsigned total = 0;
+    for (const TargetInfo* target : targets_) total += target->weight;
+    for (const TargetInfo* target : targets_) {
+      const unsigned count = ((options_.jobs * target->weight) + total - 1) / total;
+      for (unsigned index = 0; index < count; ++index) {
+        workers_.emplace_back(options_, *target, std::vector{corpus_of(*target), seeds_of(*target)},
+                              hash_combine(summary_.seed, workers_.size()));
+        shares_.push_back(static_cast<double>(target->weight) / count);
+      }
     }
+  }
+
+  Done fuzz() {
+    hire_workers();
     last_tick_ = now();
     while (!is_over()) {
       if (Done taken = take_turns(); !taken) return taken;
@@ -161,12 +154,13 @@ class Campaign {
 
   static bool has_begun(const Worker& worker) { return worker.counts().cases != 0; }
 
-  // Gives the jobs to the workers that have had the fewest turns.
+  // Gives the jobs to the workers that have had the fewest turns for their shares.
   Done take_turns() {
     const bool is_overtime = now() >= options_.seconds;
-    std::vector<std::tuple<bool, uint64_t, size_t>> queue;
+    std::vector<std::tuple<bool, double, size_t>> queue;
     for (const Worker& worker : workers_) {
-      queue.emplace_back(is_overtime && has_begun(worker), worker.seconds() / kTurnSeconds, queue.size());
+      const double turns = std::floor(worker.seconds() / kTurnSeconds) + 0.5;
+      queue.emplace_back(is_overtime && has_begun(worker), turns / shares_[queue.size()], queue.size());
     }
     std::ranges::sort(queue);
     for (size_t place = 0; place < queue.size(); ++place) {
@@ -217,14 +211,17 @@ class Campaign {
   Done record() {
     CaseCounts& total = summary_;
     total = {};
-    summary_.targets.assign(targets_.size(), {});
-    for (size_t index = 0; index < workers_.size(); ++index) {
-      const CaseCounts counts = workers_[index].counts();
-      TargetSummary& target = summary_.targets[index % targets_.size()];
-      target.name = workers_[index].target();
-      target.seconds += workers_[index].seconds();
-      target += counts;
+    summary_.targets.clear();
+    summary_.reach = {};
+    for (const Worker& worker : workers_) {
+      if (summary_.targets.empty() || summary_.targets.back().name != worker.target().name) {
+        summary_.targets.emplace_back().name = worker.target().name;
+      }
+      const CaseCounts counts = worker.counts();
+      summary_.targets.back().seconds += worker.seconds();
+      summary_.targets.back() += counts;
       total += counts;
+      summary_.reach += worker.reach();
     }
     summary_.seconds = now();
     summary_.interrupted = Interruptions::arrived != 0;
@@ -246,7 +243,7 @@ class Campaign {
   }
 
   const CampaignOptions& options_;
-  const std::vector<std::string> targets_;
+  const std::vector<const TargetInfo*> targets_;
   const std::string seeds_;  // Holds copies of the user's shaders for the length of the run.
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const Interruptions interruptions_;
@@ -254,6 +251,7 @@ class Campaign {
   std::map<std::string, uint64_t> earlier_counts_;
   CampaignSummary summary_;
   std::deque<Worker> workers_;
+  std::vector<double> shares_;  // Of the time, for each worker.
   uint64_t failing_cases_ = 0;
   double last_tick_ = 0;
   double next_progress_ = kProgressSeconds;
@@ -261,8 +259,6 @@ class Campaign {
 
 }  // namespace
 }  // namespace campaign
-
-std::span<const TargetInfo> all_targets() { return campaign::kTargets; }
 
 CaseCounts& CaseCounts::operator+=(const CaseCounts& other) {
   cases += other.cases;
@@ -274,7 +270,7 @@ CaseCounts& CaseCounts::operator+=(const CaseCounts& other) {
 }
 
 std::expected<CampaignSummary, std::string> run_campaign(const CampaignOptions& options) {
-  auto targets = campaign::chosen_targets(options);
+  auto targets = choose_targets(options.targets);
   if (!targets) return std::unexpected(targets.error());
   for (const std::string& name : options.faults) {
     if (find_fault(name) == nullptr) {

@@ -15,17 +15,12 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/campaign/reach.h"
+#include "harness/campaign/targets.h"
 #include "harness/check.h"
 #include "harness/findings.h"
 
 namespace shakedown {
-
-struct TargetInfo {
-  std::string_view name;  // Its program is shakedown-fuzz-NAME.
-  std::string_view description;
-};
-
-std::span<const TargetInfo> all_targets();
 
 struct CaseCounts {
   uint64_t cases = 0;
@@ -48,6 +43,7 @@ struct CampaignSummary : CaseCounts {
   uint64_t seed = 0;
   bool interrupted = false;  // By SIGINT or SIGTERM.
   std::vector<TargetSummary> targets = {};
+  Reach reach = {};
   std::vector<SavedFinding> findings = {};  // In the order in which they were first seen.
   size_t earlier_findings = 0;              // In the folder, but not seen again.
 };
@@ -55,7 +51,7 @@ struct CampaignSummary : CaseCounts {
 struct CampaignOptions {
   double seconds = 60;
   std::string out = {};
-  std::vector<std::string> targets = {};  // None stands for all.
+  std::vector<std::string> targets = {};  // As choose_targets() takes them.
   unsigned jobs = 1;
   std::vector<std::string> corpus_folders = {};  // Shaders to start from. They are only read.
   std::vector<std::string> faults = {};

@@ -8,15 +8,13 @@
 
 #include "core/support/hash.h"
 #include "harness/campaign/board.h"
+#include "harness/campaign/fuzz_case.h"
 #include "harness/load/load.h"
 
 namespace shakedown::campaign {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view kStagePrefix = "// stage: ";
-constexpr std::string_view kSpirvMagic = "\x03\x02\x23\x07";
 
 std::expected<std::vector<fs::path>, std::string> files_under(const std::string& folder) {
   std::vector<fs::path> files;
@@ -30,49 +28,36 @@ std::expected<std::vector<fs::path>, std::string> files_under(const std::string&
   return files;
 }
 
-std::optional<Stage> stage_in_name(const fs::path& path) {
-  const std::string extension = (path.extension() == ".glsl" ? path.stem() : path).extension();
-  return extension.empty() ? std::nullopt : find_stage(extension.substr(1));
-}
-
 struct Seed {
-  std::string_view target;
+  TargetInfo::Reads kind;
   std::string input;
 };
 
-std::optional<Seed> seed_from(fs::path path, std::string contents, bool wants_glsl) {
+std::optional<Seed> seed_from(fs::path path, const std::string& contents, bool wants_glsl) {
   if (!is_shader_file(path.string())) {
     // A corpus that libFuzzer wrote by itself has no extensions.
-    if (!contents.starts_with(kSpirvMagic) && !stage_in_comment(contents)) return std::nullopt;
+    if (!is_spirv(contents) && !stage_in_comment(contents)) return std::nullopt;
     path += fmt::format(".{}", extension_for(contents));
   }
-  if (const std::optional<Stage> stage = stage_in_name(path); stage && wants_glsl) {
+  Expected<Input> input = identify(path.string(), contents);
+  if (!input) return std::nullopt;
+  if (input->kind == Input::Kind::kScript) return Seed{TargetInfo::kScripts, std::move(input->contents)};
+  if (input->kind == Input::Kind::kGlsl && wants_glsl) {
     // At the end, because nothing may come before the #version of GLSL ES.
-    if (stage_in_comment(contents) != stage) contents += '\n' + stage_comment(*stage);
-    return Seed{kGlslTarget, std::move(contents)};
+    if (stage_in_comment(input->contents) != input->stage) input->contents += stage_comment(input->stage);
+    return Seed{TargetInfo::kGlsl, std::move(input->contents)};
   }
-  const Expected<Words> words = load(path.string(), contents);
+  const Expected<Words> words = load(*input);
   if (!words) return std::nullopt;
-  return Seed{kSpirvTarget, {reinterpret_cast<const char*>(words->data()), words->size() * sizeof(uint32_t)}};
+  return Seed{TargetInfo::kSpirv, {reinterpret_cast<const char*>(words->data()), words->size() * sizeof(uint32_t)}};
 }
 
 }  // namespace
 
-std::string stage_comment(Stage stage) { return fmt::format("{}{}\n", kStagePrefix, name_of(stage)); }
-
-std::optional<Stage> stage_in_comment(std::string_view glsl) {
-  const size_t start = glsl.rfind(kStagePrefix);
-  if (start == std::string_view::npos) return std::nullopt;
-  return find_stage(glsl.substr(start + kStagePrefix.size(), kStageNames[0].size()));
-}
-
-std::string_view extension_for(std::string_view input) {
-  return input.starts_with(kSpirvMagic) ? "spv" : name_of(stage_in_comment(input).value_or(Stage::kCompute));
-}
-
-std::expected<size_t, std::string> import_shaders(const std::string& folder, std::span<const std::string> targets,
+std::expected<size_t, std::string> import_shaders(const std::string& folder, std::span<const TargetInfo* const> targets,
                                                   const std::string& seeds, FunctionRef<bool()> should_stop) {
-  const auto wants = [&](std::string_view target) { return std::ranges::find(targets, target) != targets.end(); };
+  uint8_t wanted = 0;
+  for (const TargetInfo* target : targets) wanted |= target->reads;
   const auto files = files_under(folder);
   if (!files) return std::unexpected(files.error());
   size_t count = 0;
@@ -81,10 +66,13 @@ std::expected<size_t, std::string> import_shaders(const std::string& folder, std
     if (std::error_code ignored; fs::file_size(path, ignored) > kMaxInputBytes) continue;
     auto contents = read_whole_file(path);
     if (!contents) return std::unexpected(contents.error());
-    const std::optional<Seed> seed = seed_from(path, std::move(*contents), wants(kGlslTarget));
-    if (!seed || !wants(seed->target) || seed->input.size() > kMaxInputBytes) continue;
-    const std::string copy = fmt::format("{}/{}/{:016x}", seeds, seed->target, hash_text(seed->input));
-    if (const Done written = write_whole_file(copy, seed->input); !written) return std::unexpected(written.error());
+    const std::optional<Seed> seed = seed_from(path, *contents, (wanted & TargetInfo::kGlsl) != 0);
+    if (!seed || (wanted & seed->kind) == 0 || seed->input.size() > kMaxInputBytes) continue;
+    for (const TargetInfo* target : targets) {
+      if ((target->reads & seed->kind) == 0) continue;
+      const std::string copy = fmt::format("{}/{}/{:016x}", seeds, target->folder(), hash_text(seed->input));
+      if (const Done written = write_whole_file(copy, seed->input); !written) return std::unexpected(written.error());
+    }
     ++count;
   }
   return count;

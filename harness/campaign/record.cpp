@@ -35,7 +35,27 @@ void add_counts(Json& object, const CaseCounts& counts, double seconds) {
   object["seconds"] = std::round((object.value("seconds", 0.0) + seconds) * 100) / 100;
 }
 
+Reach read_reach(const Json& record) {
+  Reach reach;
+  const Json passes = record.value("passes", Json::object());
+  for (const auto& [name, work] : passes.items()) {
+    reach.passes[name] = {work.at("runs"), work.at("changes"), work.at("garbage_bytes")};
+  }
+  reach.rules = record.value("rules", reach.rules);
+  reach.inconclusive = record.value("inconclusive", reach.inconclusive);
+  return reach;
+}
+
 }  // namespace
+
+void write_reach(const Reach& reach, Json& object) {
+  object["passes"] = Json::object();
+  for (const auto& [name, work] : reach.passes) {
+    object["passes"][name] = {{"runs", work.runs}, {"changes", work.changes}, {"garbage_bytes", work.garbage_bytes}};
+  }
+  object["inconclusive"] = reach.inconclusive;
+  object["rules"] = reach.rules;
+}
 
 std::expected<CampaignSummary, std::string> read_record(const std::string& out) {
   const std::string path = path_in(out);
@@ -47,6 +67,7 @@ std::expected<CampaignSummary, std::string> read_record(const std::string& out) 
     const Json record = Json::parse(*text);
     if (record.at("format") != kFormat) return std::unexpected(fmt::format("{} is not of format {}", path, kFormat));
     read_counts(record, earlier, earlier.seconds);
+    earlier.reach = read_reach(record);
     const Json targets = record.value("targets", Json::object());
     for (const auto& [name, object] : targets.items()) {
       TargetSummary& target = earlier.targets.emplace_back();
@@ -74,6 +95,8 @@ Done write_record(const CampaignOptions& options, const CampaignSummary& earlier
   last_run["seed"] = run.seed;
   last_run["faults"] = options.faults;
   last_run["findings"] = signatures;
+  Reach reach = earlier.reach;
+  write_reach(reach += run.reach, record);
   return write_whole_file(path_in(options.out), record.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 

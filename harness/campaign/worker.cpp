@@ -10,14 +10,14 @@
 #include <utility>
 
 #include "core/support/hash.h"
-#include "harness/campaign/corpus.h"
+#include "harness/campaign/fuzz_case.h"
 #include "harness/crash.h"
 
 namespace shakedown::campaign {
 
-Worker::Worker(const CampaignOptions& options, std::string target, std::vector<std::string> corpus_folders,
+Worker::Worker(const CampaignOptions& options, const TargetInfo& target, std::vector<std::string> corpus_folders,
                uint64_t seed)
-    : options_(options), target_(std::move(target)), corpus_folders_(std::move(corpus_folders)), seed_(seed) {}
+    : options_(options), target_(target), corpus_folders_(std::move(corpus_folders)), seed_(seed) {}
 
 Worker::~Worker() {
   if (board_ != nullptr) unmap_board(board_);
@@ -74,8 +74,8 @@ Command Worker::command() const {
   // libFuzzer takes a seed of 0 to mean the time of day.
   const uint64_t seed = (hash_combine(seed_, board_->deaths) % INT32_MAX) + 1;
   Command command = {
-      .arguments = {fmt::format("{}/shakedown-fuzz-{}", options_.program_folder, target_),
-                    fmt::format("-seed={}", seed), "-verbosity=0",
+      .arguments = {fmt::format("{}/{}", options_.program_folder, target_.program()), fmt::format("-seed={}", seed),
+                    "-verbosity=0",
                     // The board has the input, and only we know how much of a case's time was spent waiting.
                     "-exact_artifact_path=/dev/null", "-timeout=0"},
       .environment = {fmt::format("{}={}", kBoardVariable, board_descriptor_),
@@ -83,25 +83,20 @@ Command Worker::command() const {
                       fmt::format("{}={}", kFaultsVariable, join_names(options_.faults))},
       .inherited_descriptor = board_descriptor_,
   };
+  if (!target_.pass().empty()) command.arguments.push_back(fmt::format("{}{}", kPassFlag, target_.pass()));
   command.arguments.insert(command.arguments.end(), corpus_folders_.begin(), corpus_folders_.end());
-  if (options_.passes) {
-    std::vector<std::string> names;
-    for (const Pass* pass : *options_.passes) names.emplace_back(pass->name);
-    command.environment.push_back(fmt::format("{}={}", kPassesVariable, join_names(names)));
-  }
+  if (options_.passes)
+    command.environment.push_back(fmt::format("{}={}", kPassesVariable, to_string(*options_.passes)));
   return command;
 }
 
 Done Worker::record_death(int wait_status, bool timed_out) {
   const std::string_view step = board_->step.get();
   if (step.empty() || (WIFEXITED(wait_status) && WEXITSTATUS(wait_status) == kTargetGaveUp)) {
-    return std::unexpected(fmt::format("the {} target {}\n{}", target_,
+    return std::unexpected(fmt::format("the {} target {}\n{}", target_.name,
                                        step.empty() ? "ended before it ran a case" : "gave up", process_.output()));
   }
-  FailingCase failing = {.shader = board_->input.get(),
-                         .extension = target_ == kSpirvTarget ? "spv" : extension_for(board_->input.get()),
-                         .replay = {.faults = options_.faults, .seed = board_->seed},
-                         .target = target_};
+  FailingCase failing = failing_case(target_, board_->input.get(), {.faults = options_.faults, .seed = board_->seed});
   if (!board_->passes.get().empty()) failing.replay.passes = split_names(board_->passes.get());
   const auto saved =
       save_finding(options_.out, crash_finding(step, wait_status, process_.output(), timed_out), failing);

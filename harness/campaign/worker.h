@@ -15,7 +15,8 @@ namespace shakedown::campaign {
 class Worker {
  public:
   // libFuzzer reads all of `corpus_folders`, and adds to the first.
-  Worker(const CampaignOptions& options, std::string target, std::vector<std::string> corpus_folders, uint64_t seed);
+  Worker(const CampaignOptions& options, const TargetInfo& target, std::vector<std::string> corpus_folders,
+         uint64_t seed);
   ~Worker();
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
@@ -26,10 +27,11 @@ class Worker {
   // Sees what has become of the process in the `seconds` since the last call.
   Done watch(double seconds);
 
-  const std::string& target() const { return target_; }
+  const TargetInfo& target() const { return target_; }
   bool is_running() const { return process_.is_running(); }
   double seconds() const { return seconds_; }
   CaseCounts counts() const;
+  Reach reach() const { return board_ != nullptr ? board_->reach() : Reach(); }
   uint64_t findings() const { return board_ != nullptr ? board_->findings.load() : 0; }
 
  private:
@@ -38,7 +40,7 @@ class Worker {
   Done record_death(int wait_status, bool timed_out);
 
   const CampaignOptions& options_;
-  std::string target_;
+  const TargetInfo& target_;
   std::vector<std::string> corpus_folders_;
   uint64_t seed_;
   int board_descriptor_ = -1;

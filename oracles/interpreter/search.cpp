@@ -61,6 +61,11 @@ std::vector<Trial> choose(std::vector<Candidate> candidates, const BehaviourOpti
   return chosen;
 }
 
+std::string cause_of(const Run& run) {
+  if (run.status == Status::kOutOfSteps) return "out of steps";
+  return fmt::format("{} at {}", run.status == Status::kUndecided ? "undecided" : "undefined behaviour", run.operation);
+}
+
 class Search {
  public:
   Search(Interpreter& interpreter, ShaderView shader, const BehaviourOptions& options)
@@ -69,7 +74,8 @@ class Search {
   Trials run() && {
     const std::vector<Inputs> unfinished = try_each_attempt();
     if (telling_count_ == 0) try_for_longer(unfinished);
-    if (candidates_.empty()) return {{}, first_failure_.empty() ? "no inputs were tried" : std::move(first_failure_)};
+    if (candidates_.empty())
+      return {{}, first_failure_.empty() ? "no inputs were tried" : std::move(first_failure_), std::move(cause_)};
     return {choose(std::move(candidates_), options_), {}};
   }
 
@@ -116,6 +122,7 @@ class Search {
     } else if (first_failure_.empty() || (failed_for_steps_ && budget > share(kFirstShare))) {
       failed_for_steps_ = run_.status == Status::kOutOfSteps;
       first_failure_ = failed_for_steps_ ? fmt::format("no end within {} steps", budget) : run_.why;
+      cause_ = cause_of(run_);
     }
     return run_.status;
   }
@@ -128,6 +135,7 @@ class Search {
   std::vector<Candidate> candidates_;
   size_t telling_count_ = 0;
   std::string first_failure_;
+  std::string cause_;
   bool failed_for_steps_ = false;
 };
 

@@ -18,6 +18,7 @@ struct Trial {
 struct Trials {
   std::vector<Trial> defined;  // At most `wanted_runs`, starting with one that writes much that is known.
   std::string why_none;
+  std::string cause = {};  // The same with no values in it.
 };
 
 // The trials refer to `options.buffer`.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/ssa/float_controls.h"
+#include "passes/rules.h"
 #include "passes/ssa/algebraic/rule.h"
 #include "passes/ssa/passes.h"
 
@@ -18,6 +19,7 @@ std::span<const algebraic::Rule> rules_for(Op op) {
     std::vector<std::vector<algebraic::Rule>> rules(all_ops().size());
     for (const algebraic::RuleText& text : algebraic::rule_texts()) {
       algebraic::Rule rule = algebraic::parse(text);
+      rule.row = &text;
       rules[static_cast<size_t>(rule.pattern.op)].push_back(std::move(rule));
     }
     return rules;
@@ -28,7 +30,12 @@ std::span<const algebraic::Rule> rules_for(Op op) {
 bool simplify(Instruction& instruction, bool rewrite_floats) {
   Alu* alu = instruction.as<Alu>();
   if (alu == nullptr || (!rewrite_floats && computes_with_floats(alu->info()))) return false;
-  return std::ranges::any_of(rules_for(alu->op()), [&](const algebraic::Rule& rule) { return apply(rule, *alu); });
+  for (const algebraic::Rule& rule : rules_for(alu->op())) {
+    if (!apply(rule, *alu)) continue;
+    count_firing(*rule.row);
+    return true;
+  }
+  return false;
 }
 
 // Operands come before their users, so one walk is enough if it also goes over what each rule builds.

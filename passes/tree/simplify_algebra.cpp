@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "passes/rules.h"
 #include "passes/tree/algebraic/rule.h"
 #include "passes/tree/passes.h"
 
@@ -19,6 +20,7 @@ const std::vector<algebraic::Rule>& algebraic_rules_for(ssa::Op op) {
     std::vector<std::vector<algebraic::Rule>> by_op(ssa::all_ops().size());
     for (const algebraic::RuleText& text : algebraic::rule_texts()) {
       algebraic::Rule rule = ssa::algebraic::parse(text);
+      rule.row = &text;
       by_op[std::to_underlying(rule.pattern.op)].push_back(std::move(rule));
     }
     return by_op;
@@ -56,7 +58,10 @@ Expression* operand_passed_along(const Expression& expression) {
 Expression* simplify_once(Builder& b, Expression& expression) {
   if (Operation* operation = expression.as<Operation>()) {
     for (const algebraic::Rule& rule : algebraic_rules_for(operation->op())) {
-      if (Expression* simpler = algebraic::apply(b, rule, *operation)) return simpler;
+      if (Expression* simpler = algebraic::apply(b, rule, *operation)) {
+        count_firing(*rule.row);
+        return simpler;
+      }
     }
     return nullptr;
   }

@@ -66,7 +66,7 @@ TEST_F(Program, PassesEveryFileOfTheCorpus) {
   const std::filesystem::path corpus = SHAKEDOWN_SOURCE_DIR "/corpus";
   int files = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus)) {
-    if (!entry.is_directory() && entry.path().extension() != ".md") ++files;
+    if (!entry.is_directory() && entry.path().extension() != ".md" && entry.path().extension() != ".dict") ++files;
   }
   const Outcome outcome = shakedown(fmt::format("check '{}'", corpus.string()));
   EXPECT_EQ(outcome.status, 0) << outcome.errors;
@@ -96,6 +96,18 @@ TEST_F(Program, RunsGlslOnEitherRoad) {
   write("a.comp", "#version 450\n#include <step.h>\nbuffer Data { uint w[]; };\nvoid main() { w[0] += STEP; }");
   for (const std::string_view road : {"own", "glslang"}) {
     EXPECT_EQ(shakedown(fmt::format("run a.comp -I include -D BASE=2u --input 4 --road {}", road)).out, "00000007\n");
+  }
+}
+
+TEST_F(Program, GeneratesTheSameValidShadersFromOneSeed) {
+  for (const std::string_view language : {"glsl", "spirv"}) {
+    const Outcome outcome =
+        shell(fmt::format("for out in {0}1 {0}2; do shakedown generate --language {0} --seed 5 --count 3 --stage frag "
+                          "--out $out; done >/dev/null; diff -r {0}1 {0}2 && ls {0}1 && shakedown check {0}1",
+                          language));
+    EXPECT_EQ(outcome.status, 0) << outcome.out;
+    EXPECT_THAT(outcome.out,
+                AllOf(HasSubstr(language == "glsl" ? "5-00002.frag" : "5-00002.spv"), HasSubstr("3 inputs")));
   }
 }
 

@@ -10,10 +10,9 @@
 #include "core/spirv/reader.h"
 #include "core/ssa/ops.h"
 #include "fuzzers/glsl/outline.h"
-#include "fuzzers/pass_order.h"
-#include "fuzzers/target.h"
-#include "harness/campaign/corpus.h"
-#include "harness/check.h"
+#include "fuzzers/languages.h"
+#include "harness/campaign/fuzz_case.h"
+#include "harness/load/load.h"
 #include "tests/support/shaders.h"
 
 namespace shakedown::fuzz {
@@ -23,11 +22,11 @@ using testing::ElementsAre;
 
 // Says why a shader is not valid, or has no defined run.
 std::string flaw_of(const Language& language, const std::string& shader) {
-  const Expected<Words> words = language.compile(shader);
-  if (!words) return words.error().message;
-  if (const std::optional<std::string> error = validation_error(*words)) return *error;
-  const CheckResult result = check_module(
-      *words, {.passes = PassList(), .behaviour = {.wanted_runs = 1, .step_budget = 20'000}, .validate_output = false});
+  if (const Expected<Words> words = load(fmt::format("shader.{}", campaign::extension_for(shader)), shader); !words) {
+    return words.error().message;
+  }
+  const CheckResult result = language.check(
+      shader, {.passes = PassList(), .behaviour = {.wanted_runs = 1, .step_budget = 20'000}, .validate_output = false});
   return result.findings.empty() ? result.reason : result.findings[0].report("");
 }
 
@@ -59,16 +58,16 @@ class EachLanguage : public testing::TestWithParam<const Language*> {
 };
 
 INSTANTIATE_TEST_SUITE_P(, EachLanguage, testing::Values(&kSpirv, &kGlsl),
-                         [](const auto& row) { return std::string(row.param->target); });
+                         [](const auto& row) { return std::string(row.param->name); });
 
 TEST_P(EachLanguage, GeneratesValidDefinedShaders) {
-  for (uint64_t seed = 0; seed < 100; ++seed) EXPECT_EQ(flaw_of(language, language.generate(seed)), "") << seed;
+  for (uint64_t seed = 0; seed < 100; ++seed) EXPECT_EQ(flaw_of(language, language.generate(seed, {})), "") << seed;
 }
 
 TEST_P(EachLanguage, MutantsStayValidAndDefined) {
   std::vector<std::string> flaws;
   for (uint64_t seed = 0; seed < 100; ++seed) {
-    const std::string original = language.generate(seed);
+    const std::string original = language.generate(seed, {});
     std::string shader = original;
     for (uint64_t step = 0; step < 5; ++step) shader = language.mutate(shader, (seed * 5) + step).value_or(shader);
     EXPECT_NE(shader, original) << seed;
@@ -97,9 +96,9 @@ TEST_P(EachLanguage, MutatesAShaderThatItDidNotMake) {
 }
 
 TEST_P(EachLanguage, TheSeedDecides) {
-  const std::string shader = language.generate(7);
-  EXPECT_EQ(shader, language.generate(7));
-  EXPECT_NE(shader, language.generate(8));
+  const std::string shader = language.generate(7, {});
+  EXPECT_EQ(shader, language.generate(7, {}));
+  EXPECT_NE(shader, language.generate(8, {}));
   EXPECT_EQ(language.mutate(shader, 1), language.mutate(shader, 1));
   EXPECT_NE(language.mutate(shader, 1), language.mutate(shader, 2));
 }
@@ -109,7 +108,7 @@ TEST_P(EachLanguage, TheMutatorTakesBrokenInput) {
   Random random(1);
   unsigned mutated = 0;
   for (uint64_t seed = 0; seed < 300; ++seed) {
-    std::string shader = language.generate(seed);
+    std::string shader = language.generate(seed, {});
     for (int count = 0; count < 6; ++count) random.pick(shader) = random.pick(shader);
     if (random.percent(30)) shader.resize(random.below(shader.size()));
     if (language.mutate(shader, seed)) ++mutated;
@@ -120,8 +119,8 @@ TEST_P(EachLanguage, TheMutatorTakesBrokenInput) {
 TEST(Generators, MakeTheStageThatIsAskedFor) {
   for (const std::string_view name : kStageNames) {
     const Stage stage = find_stage(name).value();
-    EXPECT_EQ(spirv::read(generate_spirv(1, stage)).value()->stage(), stage);
-    const std::string text = generate_glsl(1, stage);
+    EXPECT_EQ(spirv::read(generate_spirv(1, {.stage = stage})).value()->stage(), stage);
+    const std::string text = generate_glsl(1, {.stage = stage});
     EXPECT_EQ(campaign::extension_for(text), name);
     EXPECT_EQ(flaw_of(kGlsl, text), "");
   }
@@ -154,20 +153,6 @@ TEST(Outline, KnowsWhatIsInScopeAndWhatSteersALoop) {
     scope.push_back(fmt::format("{}{} {}", place.is_writable ? "" : "const ", place.type.name, place.text));
   }
   EXPECT_THAT(scope, ElementsAre("const vec2 uv", "const int n", "uint sum"));
-}
-
-TEST(PassOrder, GivesEachPassWhatItNeedsAndUsesThemAll) {
-  Random random(1);
-  std::set<std::string_view> used;
-  for (int count = 0; count < 100; ++count) {
-    Properties established = 0;
-    for (const Pass* pass : draw_pass_order(random, Start::kTree)) {
-      EXPECT_EQ(pass->needs & ~established, 0) << pass->name;
-      established |= pass->establishes;
-      used.insert(pass->name);
-    }
-  }
-  EXPECT_EQ(used.size(), all_passes().size());
 }
 
 }  // namespace

@@ -55,6 +55,7 @@ struct Term {
 
 struct Rule {
   RuleText text;
+  const RuleText* row = nullptr;  // In its table, for a pass that counts its firings.
   Term pattern;
   Term replacement;
   std::optional<Term> condition;

@@ -139,13 +139,31 @@ TEST_F(Campaign, SharesOneJobEndsOnTimeAndKeepsRealShaders) {
   EXPECT_THAT(summary.seconds, testing::AllOf(testing::Ge(2), testing::Lt(10)));
   EXPECT_GE(summary.conclusive * 10, summary.cases * 8);
   EXPECT_GT(summary.compared_exactly, 0U);
-  ASSERT_EQ(summary.targets.size(), all_targets().size());
+  EXPECT_GT(summary.reach.passes.at("opt_dce").changes, 0U);
+  EXPECT_THAT(summary.reach.rules, testing::Contains(testing::Pair(StartsWith("opt_algebraic: "), testing::Gt(0U))));
+  EXPECT_EQ(json_of(options.out + "/campaign.json")["passes"]["opt_dce"]["runs"],
+            summary.reach.passes.at("opt_dce").runs);
+  ASSERT_EQ(summary.targets.size(), 3U);
   for (const TargetSummary& target : summary.targets) {
     EXPECT_GT(target.cases, 0U) << target.name;
-    EXPECT_GE(target.seconds, 0.5) << target.name;
     const fs::path kept = fs::directory_iterator(options.out + "/corpus/" + target.name)->path();
     EXPECT_TRUE(load(kept.string(), text_of(kept))) << kept;
   }
+}
+
+TEST_F(Campaign, RunsOnePassOrRawBytes) {
+  options.targets = {"pass:unroll_loops", "glsl-bytes", "spirv-bytes", "script-bytes"};
+  options.jobs = 2;
+  const CampaignSummary summary = run_until([](const CampaignSummary& so_far) {
+    return std::ranges::all_of(so_far.targets, [](const TargetSummary& target) {
+      return target.conclusive > 0 && (target.rejected > 0 || !find_target(target.name)->is_raw);
+    });
+  });
+  EXPECT_TRUE(summary.interrupted);
+  EXPECT_THAT(summary.findings, IsEmpty());
+  EXPECT_GE(summary.reach.passes.at("unroll_loops").runs, summary.targets.back().conclusive);
+  EXPECT_EQ(summary.reach.passes.at("opt_dce").runs, 0U);
+  EXPECT_FALSE(fs::is_empty(options.out + "/corpus/pass-unroll_loops"));
 }
 
 TEST_F(Campaign, SavesACrashAndStartsTheTargetAgain) {

@@ -1,0 +1,31 @@
+// The baseline of bench/find-faults: a shader compiler as it is usually fuzzed. libFuzzer mutates bytes, the core
+// compiles them, and only the sanitizers and the core's own assertions watch. SHAKEDOWN_FAULTS names one fault.
+
+#include <cstdlib>
+#include <optional>
+
+#include "core/spirv/writer.h"
+#include "core/support/faults.h"
+#include "harness/campaign/board.h"
+#include "harness/campaign/fuzz_case.h"
+#include "harness/compile_file.h"
+
+extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
+  using namespace shakedown;
+  static std::optional<PlantedFault> planted;
+  const char* name = std::getenv(campaign::kFaultsVariable);
+  if (const FaultInfo* fault = find_fault(name != nullptr ? name : "")) planted.emplace(fault->fault);
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace shakedown;
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  const LoadOptions options = {.roads = Roads::kOwn};
+  const Expected<Input> input = identify(std::string("shader.").append(campaign::extension_for(bytes)), bytes, options);
+  if (!input) return 0;
+  if (const auto shaders = compile_to_ssa(*input, options, std::nullopt)) {
+    for (const ssa::ShaderPtr& shader : *shaders) spirv::write(*shader);
+  }
+  return 0;
+}

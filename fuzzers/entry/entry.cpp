@@ -1,0 +1,22 @@
+// The libFuzzer entry points. The build makes a program of this file for each SHAKEDOWN_TARGET.
+
+#include "fuzzers/hooks.h"
+
+namespace fuzz = shakedown::fuzz;
+
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t capacity);
+
+extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
+  return fuzz::initialize(SHAKEDOWN_TARGET, count, arguments);
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) { return fuzz::run_case({data, size}); }
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t capacity, unsigned seed) {
+  return fuzz::mutate({data, capacity}, size, seed, LLVMFuzzerMutate);
+}
+
+extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t first_size, const uint8_t* second,
+                                            size_t second_size, uint8_t* child, size_t capacity, unsigned seed) {
+  return fuzz::cross({first, first_size}, {second, second_size}, {child, capacity}, seed);
+}

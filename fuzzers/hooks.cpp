@@ -1,0 +1,206 @@
+#include "fuzzers/hooks.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <list>
+#include <thread>
+
+#include "core/support/faults.h"
+#include "fuzzers/targets.h"
+#include "harness/campaign/board.h"
+#include "harness/campaign/fuzz_case.h"
+#include "harness/findings.h"
+#include "harness/pass_runner.h"
+#include "passes/rules.h"
+
+namespace shakedown::fuzz {
+namespace {
+
+using campaign::Board;
+
+// libFuzzer asks for a crossover as often as for a mutation.
+constexpr unsigned kCrossoverPercent = 15;
+constexpr unsigned kFreshBytesPercent = 2;
+
+// A step of our own, beside those of a check.
+constexpr std::string_view kMutateStep = "mutate";
+
+// What the environment has asked for.
+struct Settings {
+  std::optional<Target> target;
+  std::vector<std::string> fault_names;
+  std::list<PlantedFault> faults;
+  std::optional<PassList> passes;
+  std::optional<std::string> out;
+  Board* board = nullptr;
+  std::vector<std::string> flags;
+  std::vector<char*> arguments;
+};
+
+Settings settings;
+
+// libFuzzer takes these for coverage, and clears them before each case. There is one for each algebraic rule.
+[[gnu::section(
+    "__libfuzzer_extra_counters")]] std::array<uint8_t, std::tuple_size_v<decltype(Board::rule_firings)>> rule_counters;
+
+std::string_view text_of(std::span<const uint8_t> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+size_t hand_over(const std::string& input, std::span<uint8_t> buffer) {
+  return input.size() <= buffer.size() ? input.copy(reinterpret_cast<char*>(buffer.data()), buffer.size()) : 0;
+}
+
+[[noreturn]] void give_up(std::string_view reason) {
+  fmt::print(stderr, "shakedown: {}\n", reason);
+  _exit(campaign::kTargetGaveUp);
+}
+
+void read_environment() {
+  const char* const faults = std::getenv(campaign::kFaultsVariable);
+  settings.fault_names = campaign::split_names(faults != nullptr ? faults : "");
+  for (const std::string& name : settings.fault_names) {
+    const FaultInfo* info = find_fault(name);
+    if (info == nullptr) give_up(fmt::format("there is no fault '{}'; `shakedown list faults` names them", name));
+    settings.faults.emplace_back(info->fault);
+  }
+  if (const char* names = std::getenv(campaign::kPassesVariable)) {
+    const auto passes = parse_pass_list(names);
+    if (!passes) give_up(passes.error());
+    settings.passes = *passes;
+  }
+  if (const char* out = std::getenv(campaign::kOutVariable)) settings.out = out;
+
+  static Board unwatched_board;
+  settings.board = &unwatched_board;
+  if (const char* const number = std::getenv(campaign::kBoardVariable)) {
+    int descriptor = -1;
+    std::from_chars(number, number + std::strlen(number), descriptor);
+    settings.board = campaign::map_board(descriptor);
+  }
+  if (settings.board == nullptr) give_up("cannot map the campaign's board");
+}
+
+void announce_step(std::string_view name) { settings.board->step.set(name); }
+
+void obey_campaign() {
+  while (settings.board->order == Board::Order::kWait) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  if (settings.board->order == Board::Order::kStop) _exit(0);
+}
+
+void choose_target(std::string_view program, std::span<char*> arguments) {
+  std::string name(program);
+  for (const std::string_view argument : arguments) {
+    if (program == "pass" && argument.starts_with(campaign::kPassFlag)) {
+      name = fmt::format("pass:{}", argument.substr(campaign::kPassFlag.size()));
+    }
+  }
+  const TargetInfo* info = find_target(name);
+  if (info == nullptr) give_up("give --pass=NAME, with a name from `shakedown list passes`");
+  settings.target.emplace(*info);
+}
+
+void count_rules() {
+  for (size_t index = 0; uint64_t& firings : rule_firings()) {
+    if (firings > 0) {
+      rule_counters.at(index) = 1;
+      settings.board->rule_firings.at(index) += std::exchange(firings, 0);
+    }
+    ++index;
+  }
+}
+
+void report(const Finding& finding, const FailingCase& failing) {
+  if (!settings.out) {
+    const std::string file = fmt::format("shader.{}", failing.extension);
+    fmt::print(stderr, "{}replay, with the input saved as {}: {}\n", finding.report(file), file,
+               replay_command(file, failing.replay));
+    std::abort();
+  }
+  if (const auto saved = save_finding(*settings.out, finding, failing); !saved) give_up(saved.error());
+  ++settings.board->findings;
+}
+
+}  // namespace
+
+int initialize(std::string_view target, int* argument_count, char*** arguments) {
+  choose_target(target, std::span(*arguments, *argument_count));
+  read_environment();
+  settings.flags = {
+      fmt::format("-max_len={}", campaign::kMaxInputBytes),
+      // In a compiler nearly every shader gives some loop a new count, so the corpus would keep them all.
+      "-use_counters=0",
+      // Each of these takes a fifth of the first minute.
+      "-entropic=0",
+      "-print_funcs=0",
+  };
+  if (settings.target->info().is_raw) {
+    settings.flags.push_back(fmt::format("-dict={}.dict", std::filesystem::read_symlink("/proc/self/exe").string()));
+  } else {
+    settings.flags.emplace_back("-mutate_depth=1");  // libFuzzer would pile a mutation on one that we have refused.
+  }
+  settings.arguments = {(*arguments)[0]};
+  for (std::string& flag : settings.flags) settings.arguments.push_back(flag.data());
+  settings.arguments.insert(settings.arguments.end(), *arguments + 1, *arguments + *argument_count + 1);
+  *argument_count = static_cast<int>(settings.arguments.size()) - 1;
+  *arguments = settings.arguments.data();
+  return 0;
+}
+
+int run_case(std::span<const uint8_t> bytes) {
+  obey_campaign();
+  Board& board = *settings.board;
+  const Target& target = *settings.target;
+  const std::string_view input = text_of(bytes);
+  // libFuzzer starts with an empty input and a newline, which are not cases.
+  if (input.size() <= 1 || board.is_fatal(hash_text(input))) return -1;
+
+  CheckOptions options = target.options_for(input);
+  options.on_step = announce_step;
+  if (settings.passes) options.passes = settings.passes;
+  board.input.set(input);
+  board.passes.set(options.passes ? to_string(*options.passes) : "");
+  board.seed = options.behaviour.seed;
+  ++board.cases;
+  const CheckResult result = target.language_of(input).check(input, options);
+  announce_step(kFreeStep);
+
+  board.count(result);
+  count_rules();
+  for (const Finding& finding : result.findings) {
+    report(finding,
+           campaign::failing_case(target.info(), input,
+                                  {settings.fault_names, options.passes.transform(names_of), options.behaviour.seed}));
+  }
+  // The way to each error is what a raw target looks for.
+  return result.verdict == Verdict::kPass || (target.info().is_raw && result.findings.empty()) ? 0 : -1;
+}
+
+size_t mutate(std::span<uint8_t> buffer, size_t size, unsigned seed, ByteMutator mutate_bytes) {
+  const Target& target = *settings.target;
+  const std::string_view input = text_of(buffer.first(size));
+  settings.board->input.set(input);
+  announce_step(kMutateStep);
+  Random random(seed);
+  if (!target.info().is_raw) return hand_over(target.mutate(input, random), buffer);
+  if (size <= 1 || random.percent(kFreshBytesPercent)) return hand_over(target.generate(random), buffer);
+  // With no bound, libFuzzer soon makes inputs of copies of themselves.
+  const size_t mutated = mutate_bytes(buffer.data(), size, std::min(buffer.size(), size + 256));
+  return target.info().reads == TargetInfo::kSpirv ? mutated - (mutated % sizeof(uint32_t)) : mutated;
+}
+
+size_t cross(std::span<const uint8_t> first, std::span<const uint8_t> second, std::span<uint8_t> child, unsigned seed) {
+  Random random(seed);
+  if (settings.target->info().is_raw || !random.percent(kCrossoverPercent)) return 0;
+  settings.board->input.set(text_of(first));
+  announce_step(kMutateStep);
+  return hand_over(settings.target->cross(text_of(first), text_of(second), random).value_or(""), child);
+}
+
+}  // namespace shakedown::fuzz

@@ -1,0 +1,28 @@
+// What libFuzzer's hooks do, for every target.
+//
+// Under a campaign a target saves each finding and goes on. Run by hand, it prints the report and aborts, so that
+// libFuzzer writes the input out.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace shakedown::fuzz {
+
+// Reads the environment, and puts our defaults for libFuzzer's flags before the user's. The target "pass" takes the
+// name of its pass from the flag --pass=NAME, which libFuzzer passes over.
+int initialize(std::string_view target, int* argument_count, char*** arguments);
+
+// Gives -1 to keep the input out of the corpus. One input always has one result.
+int run_case(std::span<const uint8_t> input);
+
+using ByteMutator = size_t (*)(uint8_t* data, size_t size, size_t capacity);
+
+// These give the size of the new input, or 0 to have libFuzzer try again.
+size_t mutate(std::span<uint8_t> buffer, size_t size, unsigned seed, ByteMutator mutate_bytes);
+size_t cross(std::span<const uint8_t> first, std::span<const uint8_t> second, std::span<uint8_t> child, unsigned seed);
+
+}  // namespace shakedown::fuzz

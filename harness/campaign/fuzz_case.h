@@ -1,0 +1,41 @@
+// What a fuzzer's input says about its case. The input is a real shader, so all of it is in places that other tools
+// pass over: comments in GLSL, and an OpSourceExtension in SPIR-V.
+//
+//   // stage: frag
+//   // passes: inline_calls,tree_to_ssa,opt_dce
+
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/types/stage.h"
+#include "harness/campaign/targets.h"
+#include "harness/check.h"
+#include "harness/findings.h"
+
+namespace shakedown::campaign {
+
+bool is_spirv(std::string_view input);
+
+// libFuzzer knows nothing of extensions.
+std::string stage_comment(Stage stage);
+std::optional<Stage> stage_in_comment(std::string_view glsl);
+
+// "spv", "shader_test", or the stage of GLSL, which is compute if it names none.
+std::string_view extension_for(std::string_view input);
+
+// Nothing stands for the standard pipeline. A name that is no pass, or that cannot come where it is, is passed over.
+std::optional<PassList> order_in(std::string_view input);
+
+// In place of any order that the input had. A module that is cut short gets none.
+std::string with_order(std::string_view input, const std::optional<PassList>& order);
+
+// The order is the input's, and all else that varies from case to case is drawn from its hash.
+CheckOptions case_options(std::string_view input);
+
+// `replay` gains the arguments with which `check` takes the input as the target did.
+FailingCase failing_case(const TargetInfo& target, std::string_view input, ReplayOptions replay);
+
+}  // namespace shakedown::campaign

@@ -1,0 +1,67 @@
+#include "harness/campaign/targets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "passes/pass.h"
+
+namespace shakedown {
+namespace {
+
+constexpr std::string_view kPassPrefix = "pass:";
+
+std::vector<TargetInfo> list_targets() {
+  using enum TargetInfo::Reads;
+  std::vector<TargetInfo> targets = {
+      {"spirv", "SPIR-V modules, through the reader, the SSA passes and the writer.", kSpirv, 8},
+      {"glsl", "GLSL, through our own front end and all the passes.", kGlsl, 12},
+      {"folding", "Shaders of constant expressions, through the two constant folders.", kGlsl | kSpirv, 3},
+      {"glsl-bytes", "Any bytes, into the preprocessor, the parser and the front end.", kGlsl, 1, true},
+      {"spirv-bytes", "Any bytes, into the SPIR-V reader with no validator before it.", kSpirv, 1, true},
+      {"script-bytes", "Any bytes, into the reader and runner of .shader_test scripts.", kScripts, 1, true},
+  };
+  for (const Pass& pass : all_passes()) {
+    targets.push_back({fmt::format("{}{}", kPassPrefix, pass.name),
+                       fmt::format("A few passes drawn at random, and then {}.", pass.name),
+                       static_cast<uint8_t>(pass.on_ssa != nullptr ? kGlsl | kSpirv : kGlsl), 4});
+  }
+  return targets;
+}
+
+}  // namespace
+
+std::string_view TargetInfo::pass() const {
+  return name.starts_with(kPassPrefix) ? std::string_view(name).substr(kPassPrefix.size()) : "";
+}
+
+std::string TargetInfo::program() const { return "shakedown-fuzz-" + (pass().empty() ? name : "pass"); }
+
+std::string TargetInfo::folder() const { return pass().empty() ? name : fmt::format("pass-{}", pass()); }
+
+std::span<const TargetInfo> all_targets() {
+  static const std::vector<TargetInfo> kTargets = list_targets();
+  return kTargets;
+}
+
+const TargetInfo* find_target(std::string_view name) {
+  const auto found = std::ranges::find(all_targets(), name, &TargetInfo::name);
+  return found != all_targets().end() ? &*found : nullptr;
+}
+
+std::expected<std::vector<const TargetInfo*>, std::string> choose_targets(std::span<const std::string> names) {
+  for (const std::string& name : names) {
+    if (name != "all" && find_target(name) == nullptr) {
+      return std::unexpected(fmt::format("there is no target '{}'; `shakedown list targets` names them", name));
+    }
+  }
+  const auto is_named = [&](std::string_view name) { return std::ranges::find(names, name) != names.end(); };
+  std::vector<const TargetInfo*> chosen;
+  for (const TargetInfo& target : all_targets()) {
+    const bool is_implied = target.pass().empty() && (is_named("all") || (names.empty() && !target.is_raw));
+    if (is_implied || is_named(target.name)) chosen.push_back(&target);
+  }
+  return chosen;
+}
+
+}  // namespace shakedown
