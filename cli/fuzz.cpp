@@ -35,10 +35,11 @@ void print_reach(const Reach& reach) {
   const auto fired = std::ranges::count_if(reach.rules, [](const auto& rule) { return rule.second > 0; });
   fmt::print("{} of {} algebraic rules fired\n", fired, reach.rules.size());
 
-  std::vector<std::pair<std::string, uint64_t>> causes(reach.inconclusive.begin(), reach.inconclusive.end());
-  std::ranges::stable_sort(causes, std::greater(), &std::pair<std::string, uint64_t>::second);
+  std::vector<std::pair<uint64_t, std::string>> causes;
+  for (const auto& [cause, cases] : reach.inconclusive) causes.emplace_back(cases, cause);
+  std::ranges::sort(causes, std::greater());
   causes.resize(std::min(causes.size(), kCausesShown));
-  for (const auto& [cause, cases] : causes) fmt::print("{} inconclusive: {}\n", count_of(cases, "case"), cause);
+  for (const auto& [cases, cause] : causes) fmt::print("{} inconclusive: {}\n", count_of(cases, "case"), cause);
   fmt::print("\n");
 }
 

@@ -43,6 +43,15 @@ const Pass& draw_pass(Random& random, Start ir) {
   }
 }
 
+// Anywhere among the passes of its own IR.
+int place_for(Random& random, const PassList& order, const Pass& pass) {
+  const auto size = static_cast<int>(order.size());
+  const auto trees = static_cast<int>(std::ranges::find(order, nullptr, &Pass::on_tree) - order.begin());
+  if (pass.on_tree != nullptr) return random.between(0, pass.on_ssa != nullptr ? size : trees);
+  if (pass.on_ssa == nullptr) return trees;
+  return random.between(trees < size && order[trees]->name == kTreeToSsa ? trees + 1 : trees, size);
+}
+
 }  // namespace
 
 PassList draw_pass_order(Random& random, Start start, int length) {
@@ -61,7 +70,6 @@ PassList draw_pass_order(Random& random, Start start, int length) {
 }
 
 PassList mutate_pass_order(Random& random, Start start, PassList order) {
-  const auto anywhere = [&] { return order.begin() + random.below(order.size() + 1); };
   const Pass* added = nullptr;
   if (!order.empty() && (random.percent(60) || order.size() >= kLongestMutatedOrder)) {
     const auto chosen = order.begin() + random.below(order.size());
@@ -71,13 +79,7 @@ PassList mutate_pass_order(Random& random, Start start, PassList order) {
   } else {
     added = &draw_pass(random, start == Start::kTree && random.percent(50) ? Start::kTree : Start::kSsa);
   }
-  if (added != nullptr) order.insert(anywhere(), added);
-  // Tree passes come first, and a sweep stays with the IR that it followed.
-  const auto rank = [](const Pass* pass) { return pass->on_ssa == nullptr ? pass->on_tree == nullptr ? 1 : 0 : 2; };
-  if (added != nullptr && !added->sweeps) {
-    const auto first_ssa = std::ranges::find(order, nullptr, &Pass::on_tree);
-    std::ranges::stable_sort(first_ssa, order.end(), {}, rank);
-  }
+  if (added != nullptr) order.insert(order.begin() + place_for(random, order, *added), added);
   return with_needs(order);
 }
 
