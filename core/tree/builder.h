@@ -110,7 +110,7 @@ class Builder {
 
   template <std::derived_from<Node> T>
   T& copy(const T& node) {
-    return clone({*function_, site_}, node);
+    return tree::clone({*function_, site_}, node);
   }
 
   // Puts `make_other(expression)` where `expression` was. It may use `expression`, or its operands, as operands.
