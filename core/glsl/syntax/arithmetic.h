@@ -1,0 +1,16 @@
+// The integer expressions of #if, #elif and #line.
+
+#pragma once
+
+#include <cstdint>
+
+#include "core/glsl/syntax/macros.h"
+
+namespace shakedown::glsl::syntax {
+
+enum class UnknownNames : bool { kAreZero, kAreErrors };
+
+// Reads one expression from a line whose macros have been replaced. The arithmetic has 64 bits and wraps.
+int64_t read_expression(Line& line, MacroTable& macros, UnknownNames unknown_names);
+
+}  // namespace shakedown::glsl::syntax
