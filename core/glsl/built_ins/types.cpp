@@ -9,6 +9,7 @@
 #include <functional>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 namespace shakedown::glsl {
 namespace {
@@ -184,6 +185,66 @@ const Keyword* find(std::string_view name, const Language& language) {
   return language.offers(keyword->since) ? keyword : nullptr;
 }
 
+// The types of the uniforms that hold OpenGL's state. Their names are not keywords.
+struct StateMember {
+  std::string_view structure;
+  std::string_view name;
+  unsigned components;  // Of floats.
+};
+
+constexpr auto kStateMembers = std::to_array<StateMember>({
+    {"gl_DepthRangeParameters", "near", 1},
+    {"gl_DepthRangeParameters", "far", 1},
+    {"gl_DepthRangeParameters", "diff", 1},
+    {"gl_PointParameters", "size", 1},
+    {"gl_PointParameters", "sizeMin", 1},
+    {"gl_PointParameters", "sizeMax", 1},
+    {"gl_PointParameters", "fadeThresholdSize", 1},
+    {"gl_PointParameters", "distanceConstantAttenuation", 1},
+    {"gl_PointParameters", "distanceLinearAttenuation", 1},
+    {"gl_PointParameters", "distanceQuadraticAttenuation", 1},
+    {"gl_MaterialParameters", "emission", 4},
+    {"gl_MaterialParameters", "ambient", 4},
+    {"gl_MaterialParameters", "diffuse", 4},
+    {"gl_MaterialParameters", "specular", 4},
+    {"gl_MaterialParameters", "shininess", 1},
+    {"gl_LightSourceParameters", "ambient", 4},
+    {"gl_LightSourceParameters", "diffuse", 4},
+    {"gl_LightSourceParameters", "specular", 4},
+    {"gl_LightSourceParameters", "position", 4},
+    {"gl_LightSourceParameters", "halfVector", 4},
+    {"gl_LightSourceParameters", "spotDirection", 3},
+    {"gl_LightSourceParameters", "spotExponent", 1},
+    {"gl_LightSourceParameters", "spotCutoff", 1},
+    {"gl_LightSourceParameters", "spotCosCutoff", 1},
+    {"gl_LightSourceParameters", "constantAttenuation", 1},
+    {"gl_LightSourceParameters", "linearAttenuation", 1},
+    {"gl_LightSourceParameters", "quadraticAttenuation", 1},
+    {"gl_LightModelParameters", "ambient", 4},
+    {"gl_LightModelProducts", "sceneColor", 4},
+    {"gl_LightProducts", "ambient", 4},
+    {"gl_LightProducts", "diffuse", 4},
+    {"gl_LightProducts", "specular", 4},
+    {"gl_FogParameters", "color", 4},
+    {"gl_FogParameters", "density", 1},
+    {"gl_FogParameters", "start", 1},
+    {"gl_FogParameters", "end", 1},
+    {"gl_FogParameters", "scale", 1},
+});
+
+const Type* find_state_struct(std::string_view name, const Language& language, TypeTable& types) {
+  if (name == "gl_DepthRangeParameters" ? language.is_vulkan() : !language.is_compatibility) return nullptr;
+  std::vector<TypeTable::MemberDescription> members;
+  for (const StateMember& member : kStateMembers) {
+    if (member.structure == name) members.push_back({&float_type(member.components), member.name});
+  }
+  if (members.empty()) return nullptr;
+  for (const Type& made : types.types()) {
+    if (made.name.view() == name) return &made;
+  }
+  return &types.structure(name, members);
+}
+
 const Family& family_of(const Type& type) {
   const Type& scalar = type.scalar();
   return *std::ranges::find_if(kFamilies, [&](const Family& family) {
@@ -205,6 +266,7 @@ std::string handle_name(const Type& image_type, std::string_view noun) {
 }  // namespace
 
 const Type* find_built_in_type(std::string_view name, const Language& language, TypeTable& types) {
+  if (name.starts_with("gl_")) return type_keywords::find_state_struct(name, language, types);
   const type_keywords::Keyword* keyword = type_keywords::find(name, language);
   if (keyword == nullptr) return nullptr;
   switch (keyword->kind) {

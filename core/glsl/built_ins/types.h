@@ -10,7 +10,8 @@
 
 namespace shakedown::glsl {
 
-// Null unless `name` is the keyword of a type in this language. Handles are made in `types`, with no image format:
+// Null unless `name` is the keyword of a type in this language, or names one of its structs, such as gl_FogParameters.
+// Handles are made in `types`, with no image format:
 //
 //   sampler2D, texture2D   a sampled image, and its image (`sampled` is 1; `depth` is 1 for a shadow sampler)
 //   image2D, subpassInput  an image whose `sampled` is 2

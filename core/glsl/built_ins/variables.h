@@ -29,7 +29,7 @@ struct BuiltInVariable {
   bool is_per_vertex = false;        // An output that is a member of the nameless gl_PerVertex.
 };
 
-// gl_WorkGroupSize is not here, as its value is the shader's. Each call makes its struct types anew.
+// gl_WorkGroupSize is not here, as its value is the shader's. Each call makes the block of gl_in or gl_out anew.
 std::optional<BuiltInVariable> find_built_in_variable(std::string_view name, const Language& language,
                                                       TypeTable& types);
 
