@@ -1,5 +1,6 @@
 #include "core/alloc/allocator.h"
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 
@@ -29,14 +30,26 @@ bool on_same_thread(uint64_t serial, uint64_t other) { return serial >> kCountBi
 constinit std::mutex roots_mutex;
 constinit Header* first_root = nullptr;
 
-// A frozen block, and a copy of its bytes.
+// The blocks of a frozen tree, and a copy of their bytes, end to end.
 struct Snapshot {
-  const Header* block;
+  std::vector<const Header*> blocks;
   std::vector<std::byte> bytes;
+
+  void undo_writes() const {
+    const std::byte* copy = bytes.data();
+    for (const Header* block : blocks) {
+      if (std::memcmp(block->bytes(), copy, block->size) != 0) {
+        trespasses.push_back({Trespass::Kind::kWrite, block, Site()});
+        std::memcpy(block->bytes(), copy, block->size);
+      }
+      copy += block->size;
+    }
+  }
 };
 
 constinit std::mutex snapshots_mutex;
 
+// The mark of a frozen block is the position of its tree here.
 std::vector<Snapshot>& snapshots() {
   static std::vector<Snapshot> all;
   return all;
@@ -143,9 +156,12 @@ void freeze(const Object& root) {
   SHAKEDOWN_ASSERT(top.owner == nullptr && top.state == State::kLive);
   unlink(top);
   const std::scoped_lock lock(snapshots_mutex);
+  Snapshot& snapshot = snapshots().emplace_back();
   for (Header* block = &top; block != nullptr; block = next_owned(*block, top)) {
     block->state = State::kFrozen;
-    snapshots().push_back({block, {block->bytes(), block->bytes() + block->size}});
+    block->mark = static_cast<uint32_t>(snapshots().size() - 1);
+    snapshot.blocks.push_back(block);
+    snapshot.bytes.insert(snapshot.bytes.end(), block->bytes(), block->bytes() + block->size);
   }
 }
 
@@ -167,11 +183,17 @@ std::vector<Header*> roots_of_this_thread() {
 
 std::vector<Trespass> take_trespasses() {
   const std::scoped_lock lock(snapshots_mutex);
-  for (const auto& [block, bytes] : snapshots()) {
-    if (bytes.empty() || std::memcmp(block->bytes(), bytes.data(), bytes.size()) == 0) continue;
-    trespasses.push_back({Trespass::Kind::kWrite, block, Site()});
-    std::memcpy(block->bytes(), bytes.data(), bytes.size());
-  }
+  for (const Snapshot& snapshot : snapshots()) snapshot.undo_writes();
+  return std::exchange(trespasses, {});
+}
+
+void FrozenTrees::add_tree_of(const Header& block) {
+  if (std::ranges::find(numbers_, block.mark) == numbers_.end()) numbers_.push_back(block.mark);
+}
+
+std::vector<Trespass> FrozenTrees::take_trespasses() const {
+  const std::scoped_lock lock(snapshots_mutex);
+  for (const uint32_t number : numbers_) snapshots()[number].undo_writes();
   return std::exchange(trespasses, {});
 }
 

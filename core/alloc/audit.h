@@ -35,4 +35,17 @@ struct Trespass {
 // are put back as they were, so that one write is reported once and harms no later shader.
 std::vector<Trespass> take_trespasses();
 
+// Some of the frozen trees. Finding a write takes a comparison of every byte, so a frequent check looks only at those
+// that matter to it.
+class FrozenTrees {
+ public:
+  void add_tree_of(const Header& block);
+
+  // All the attempts, as above, but the writes only to these trees.
+  std::vector<Trespass> take_trespasses() const;
+
+ private:
+  std::vector<uint32_t> numbers_;
+};
+
 }  // namespace shakedown::alloc

@@ -25,7 +25,7 @@ struct alignas(16) Header {
   uint64_t serial : 56;  // Counts allocations on the thread that made it, and names that thread.
   State state : 8;
   uint32_t size;
-  mutable uint32_t mark;  // Scratch space for a BlockSet.
+  mutable uint32_t mark;  // Scratch space for a BlockSet. In a frozen block, the number of its tree.
 
   std::byte* bytes() const { return reinterpret_cast<std::byte*>(const_cast<Header*>(this) + 1); }
   bool is_alive() const { return state == State::kLive || state == State::kFrozen; }

@@ -15,10 +15,9 @@ namespace {
 using alloc::Header;
 using alloc::Trespass;
 
-std::optional<Finding> check_frozen() {
+std::optional<Finding> check_frozen(const std::vector<Trespass>& trespasses) {
   static constexpr auto kDeeds = std::to_array<std::string_view>(
       {"was given a new block", "was given a moved block", "was to be moved", "was to be freed", "was written to"});
-  const std::vector<Trespass> trespasses = alloc::take_trespasses();
   if (trespasses.empty()) return std::nullopt;
   const auto [kind, frozen, site] = trespasses.front();
   const bool has_site = kind != Trespass::Kind::kWrite;
@@ -45,20 +44,19 @@ std::optional<Finding> check_scratch(const Header& shader, const alloc::Moment& 
 }  // namespace
 
 Survey OwnershipOracle::check(const alloc::Object& root, const alloc::Moment& start, Swept swept) {
-  // A block that a frozen owner refused has no owner at all, so this rule goes first, to report the cause.
-  if (std::optional<Finding> finding = check_frozen()) return {std::move(finding)};
-
   const Header& top = alloc::header_of(&root);
   const uint64_t hash = ownership::hash_of_all_owned(top);
   if (std::exchange(surveyed_hash_, hash) != hash || survey_.finding || swept == Swept::kYes) {
-    survey_ = ownership::walk(top, swept);
+    survey_ = ownership::walk(top, swept, reached_);
   }
+  // A block that a frozen owner refused has no owner at all, so this rule goes before the others, to report the cause.
+  if (std::optional<Finding> finding = check_frozen(reached_.take_trespasses())) return {std::move(finding)};
   if (!survey_.finding) survey_.finding = check_scratch(top, start);
   return survey_;
 }
 
 std::optional<Finding> check_nothing_left(const alloc::Moment& start) {
-  if (std::optional<Finding> finding = check_frozen()) return finding;
+  if (std::optional<Finding> finding = check_frozen(alloc::take_trespasses())) return finding;
   for (const Header* root : alloc::roots_of_this_thread()) {
     for (const Header* block = root; block != nullptr; block = alloc::next_owned(*block, *root)) {
       if (start.precedes(*block)) return leak(*block, "its shader");

@@ -38,9 +38,12 @@ class OwnershipOracle {
   // When a step has changed no byte and no owner, the last survey still stands.
   uint64_t surveyed_hash_ = 0;
   Survey survey_;
+
+  // Those that the shader has pointed into at any check. A write to another is found by check_nothing_left().
+  alloc::FrozenTrees reached_;
 };
 
-// Checks, once a shader has been freed, that no block made since `start` is left.
+// Checks, once a shader has been freed, that no block made since `start` is left, and that no frozen tree has changed.
 std::optional<Finding> check_nothing_left(const alloc::Moment& start);
 
 }  // namespace shakedown

@@ -47,7 +47,7 @@ struct Edge {
 
 class Walk {
  public:
-  explicit Walk(const Header& root) {
+  Walk(const Header& root, alloc::FrozenTrees& frozen) : frozen_(frozen) {
     for (const Header* block = &root; block != nullptr; block = alloc::next_owned(*block, root)) owned_.insert(*block);
     visits_.resize(owned_.size());
     reached_.reserve(owned_.size());
@@ -99,7 +99,9 @@ class Walk {
     const Header* target = alloc::find_block(pointer);
     if (target != nullptr && owned_.contains(*target)) {
       visit_of(*target).referrer = edge.from;
-    } else if (target == nullptr || target->state != State::kFrozen) {
+    } else if (target != nullptr && target->state == State::kFrozen) {
+      frozen_.add_tree_of(*target);
+    } else {
       report_outsider(edge, target);
     }
   }
@@ -197,6 +199,7 @@ class Walk {
     return path;
   }
 
+  alloc::FrozenTrees& frozen_;
   BlockSet owned_;
   std::vector<Visit> visits_;  // In step with owned_.
   std::vector<const Header*> reached_;
@@ -205,7 +208,7 @@ class Walk {
 
 }  // namespace
 
-Survey walk(const Header& root, Swept swept) { return Walk(root).run(swept); }
+Survey walk(const Header& root, Swept swept, alloc::FrozenTrees& frozen) { return Walk(root, frozen).run(swept); }
 
 uint64_t hash_of_all_owned(const Header& root) {
   uint64_t hash = 0;

@@ -6,8 +6,8 @@
 
 namespace shakedown::ownership {
 
-// Checks dangling, escape, wrong-owner, unlisted and garbage.
-Survey walk(const alloc::Header& root, Swept swept);
+// Checks dangling, escape, wrong-owner, unlisted and garbage. Adds the frozen trees that it meets to `frozen`.
+Survey walk(const alloc::Header& root, Swept swept, alloc::FrozenTrees& frozen);
 
 // Covers the address, owner and bytes of every block that `root` owns, reachable or not.
 uint64_t hash_of_all_owned(const alloc::Header& root);

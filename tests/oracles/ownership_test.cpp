@@ -126,9 +126,33 @@ TEST_F(Ownership, Frozen) {
   EXPECT_THAT(report(), HasSubstr("was to be moved"));
   alloc::free(*frozen.children.first());
   EXPECT_THAT(report(), HasSubstr("was to be freed"));
+}
+
+TEST_F(Ownership, WriteToAFrozenTreeThatTheShaderReaches) {
+  Tree& frozen = test::make_frozen_tree();
+  first_.reference = &frozen;
   frozen.children.first()->number = 1;
-  EXPECT_THAT(report(), HasSubstr("was written to"));
+  EXPECT_THAT(report(), AllOf(StartsWith("frozen"), HasSubstr("was written to")));
   EXPECT_EQ(report(), "");
+
+  // As a pass would that inlines the last call of a built-in function, and spoils it.
+  first_.reference = nullptr;
+  frozen.number = 1;
+  EXPECT_THAT(report(), HasSubstr("was written to"));
+}
+
+TEST_F(Ownership, WriteToAnyOtherFrozenTreeIsFoundAtTheEnd) {
+  test::make_frozen_tree().number = 1;
+  EXPECT_EQ(report(), "");
+  const std::optional<Finding> finding = check_nothing_left(start_);
+  ASSERT_TRUE(finding);
+  EXPECT_EQ(finding->rule, "frozen");
+}
+
+TEST_F(Ownership, TreeThatIsFrozenDuringAStepIsNoLeak) {
+  first_.reference = &test::make_frozen_tree();
+  EXPECT_EQ(report(), "");
+  EXPECT_FALSE(check_nothing_left(start_));
 }
 
 TEST_F(Ownership, ScratchThatOutlivesItsPass) {

@@ -203,6 +203,18 @@ TEST(Allocator, LeavesAFrozenTreeAsItWas) {
   EXPECT_EQ(child.number, 0U);
 }
 
+TEST(Allocator, ClonesAFrozenTreeWithoutMarkingIt) {
+  const Tree& frozen = test::make_frozen_tree();
+  const Tree& child = *frozen.children.first();
+  const uint32_t mark = header_of(&child).mark;
+  const Root<Tree> copy = clone_root(frozen);
+  ASSERT_EQ(copy->children.size(), 1U);
+  EXPECT_EQ(header_of(copy->children.last()).owner, &header_of(copy.get()));
+  EXPECT_EQ(header_of(copy->children.last()).state, State::kLive);
+  EXPECT_EQ(header_of(&child).mark, mark);
+  EXPECT_TRUE(take_trespasses().empty());
+}
+
 TEST(AllocatorDeathTest, StopsAtMisuse) {
   const Root<Tree> root = make_tree();
   const Tree& child = root->add_child();
