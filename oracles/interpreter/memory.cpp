@@ -14,7 +14,7 @@ bool has_bytes(Space space) { return has_explicit_layout(space) || space == Spac
 Scalar initial_value(const Inputs& inputs, const Place& place, ValueType type) {
   if (place.space == Space::kOutput) return Scalar::undefined();
   if (is_event(place.space)) return Scalar::exact(0);
-  return inputs.at(place, type);
+  return inputs.at(place, type == kBooleanWord ? ValueType::integer(32) : type);
 }
 
 Scalar byte_of(const Scalar& value, uint64_t index) {
