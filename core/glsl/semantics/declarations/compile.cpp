@@ -1,0 +1,110 @@
+// Analyses the units of a stage one by one, and links them.
+
+#include <fmt/core.h>
+
+#include "core/alloc/parts.h"
+#include "core/glsl/semantics/bindings.h"
+#include "core/glsl/semantics/code.h"
+#include "core/glsl/semantics/declarations/link.h"
+#include "core/glsl/semantics/declarations/parts.h"
+
+namespace shakedown::glsl {
+namespace declarations {
+namespace {
+
+// Where inputs must match outputs in being invariant, the pragma does not count, so it is not recorded.
+void apply_invariant_pragma(const Context& context, Location pragma) {
+  const Language& language = context.language;
+  if (pragma.file == nullptr || !language.offers({420, 300})) return;
+  if (language.is_es && language.stage == Stage::kFragment) {
+    error(pragma, "'#pragma STDGL invariant(all)' is not allowed in a fragment shader");
+  }
+  for (const Global* global : context.defaults.globals) {
+    if (global->variable->storage == Storage::kOutput) global->variable->decorate(spv::Decoration::Invariant);
+  }
+}
+
+void analyze_unit(Program& program, UnitDefaults& defaults) {
+  const ast::Unit& unit = *defaults.source;
+  Context context = {program, unit.language, defaults, tree::Builder(program.initializers)};
+  const size_t earlier_calls = program.calls.size();
+  for (const ast::Declaration& declaration : unit.declarations) declare(context, declaration);
+  split_vertex_arrays(context);
+  check_implicit_lengths(context);
+  apply_invariant_pragma(context, unit.invariant_all);
+  for (const auto& complaint : {find_recursion(std::span(program.calls).subspan(earlier_calls)),
+                                find_mixed_fragment_outputs(program, defaults.globals)}) {
+    if (complaint) error(complaint->where, complaint->message);
+  }
+}
+
+void check_languages(const Interface& interface) {
+  const Language& first = interface.units.front().source->language;
+  for (const UnitDefaults& unit : interface.units) {
+    const Language& language = unit.source->language;
+    if (language.is_es != first.is_es || (language.is_es && language.version != first.version)) {
+      fail_link(start_of(unit), fmt::format("{} cannot be linked with {}", language.name(), first.name()));
+    }
+  }
+}
+
+void link(Program& program) {
+  check_languages(program.interface);
+  require_main(program);
+  const UnitDefaults layout = link_stage_layout(program);
+  link_subroutines(program);
+  link_functions(program);
+  link_globals(program, layout);
+  check_locations(program);
+  check_resources(program);
+  set_execution_modes(program, layout, link_transform_feedback(program));
+  remove_unused_built_ins(program);
+
+  resolve_array_lengths(program.shader);
+  propagate_precise(program);
+  split_handles_from_structs(program.shader);
+  assign_bindings(program.shader, layout.source->language.flavour);
+}
+
+// What looks like a mistake may be a feature of an extension that the unit enables and we lack.
+Rejection excuse(Rejection rejection, const ast::Unit& unit) {
+  const std::string_view extension = unit.missing_extension.view();
+  if (rejection.kind != Rejection::Kind::kInvalid || extension.empty()) return rejection;
+  return {Rejection::Kind::kUnsupported,
+          fmt::format("extension {} is not supported, and without it:\n{}", extension, rejection.message)};
+}
+
+}  // namespace
+
+void fail_link(Location where, std::string_view message) { throw LinkError{diagnostic(where, message)}; }
+
+void fail_incomplete(Location where, std::string_view message) { throw LinkError{diagnostic(where, message), true}; }
+
+}  // namespace declarations
+
+Expected<Compiled> compile(std::span<const ast::Unit* const> units) {
+  SHAKEDOWN_ASSERT(!units.empty());
+  tree::ShaderPtr shader = tree::make_shader(units.front()->language.stage);
+  const alloc::Root<alloc::Scratch> scratch = alloc::make_scratch();
+  Interface interface;
+  for (const ast::Unit* unit : units) interface.units.push_back({unit});
+  Program program = {*shader, *scratch, interface, shader->add_function("initialize_globals", void_type())};
+
+  const ast::Unit* current = nullptr;
+  try {
+    for (UnitDefaults& unit : interface.units) {
+      current = unit.source;
+      declarations::analyze_unit(program, unit);
+    }
+    if (interface.link_error) return Compiled{nullptr, std::move(interface.link_error)};
+    declarations::link(program);
+  } catch (Failure& failure) {
+    return std::unexpected(declarations::excuse(std::move(failure.rejection), *current));
+  } catch (LinkError& link_error) {
+    return Compiled{nullptr, std::move(link_error)};
+  }
+  alloc::sweep(*shader);
+  return Compiled{std::move(shader), std::nullopt};
+}
+
+}  // namespace shakedown::glsl
