@@ -36,7 +36,6 @@ struct IntrinsicFunction {
 struct IntrinsicCall : BuiltInCall {
   const IntrinsicFunction& row;
   const Type& result;
-  bool allows_swizzled_interpolant;
 
   template <class Number>
   Expression& word(Number value) const {
@@ -68,9 +67,6 @@ Expression* derivative(const IntrinsicCall& call) {
 Expression* interpolation(const IntrinsicCall& call) {
   Expression* whole = call.arguments[0];
   while (whole->is<tree::Swizzle>() || (whole->is<tree::Index>() && whole->operand(0).type().is_vector())) {
-    if (whole->is<tree::Swizzle>() && !call.allows_swizzled_interpolant) {
-      error(call.location, "an interpolant may have a swizzle only in GLSL 4.40 and later");
-    }
     whole = &whole->operand(0);
   }
   const auto interpolate = [&](Expression& place) -> Expression& {
@@ -98,20 +94,6 @@ Expression* memory_barrier(const IntrinsicCall& call) {
 Expression* control_barrier(const IntrinsicCall& call) {
   const Fence& fence = call.row.fence;
   return call.give({call.word(spv::Scope::Workgroup), call.word(fence.scope), call.word(fence.semantics)});
-}
-
-// Every invocation of a patch must reach it, and the language asks that this be plain from the text.
-Expression* patch_barrier(const IntrinsicCall& call) {
-  const tree::Function& function = call.builder.function();
-  if (function.name() != "main") error(call.location, "in a tessellation control shader, barrier() must be in main()");
-  if (call.builder.cursor().block != &function.body()) {
-    error(call.location, "in a tessellation control shader, barrier() must not be inside control flow");
-  }
-  tree::for_each<tree::Jump>(function.body(), [&](const tree::Jump& jump) {
-    if (jump.jump_kind() != tree::JumpKind::kReturn) return;
-    error(call.location, "in a tessellation control shader, barrier() must not come after a return");
-  });
-  return control_barrier(call);
 }
 
 Expression* vote(const IntrinsicCall& call) { return call.give({call.word(spv::Scope::Subgroup), *call.arguments[0]}); }
@@ -171,7 +153,7 @@ constexpr auto kIntrinsicFunctions = std::to_array<IntrinsicFunction>({
     {{"EmitStreamVertex",   kStreamOutput, kI32, kVoid, {kStream}}, kGeometry, IntrinsicOp::kEmitStreamVertex,   on_stream},
     {{"EndStreamPrimitive", kStreamOutput, kI32, kVoid, {kStream}}, kGeometry, IntrinsicOp::kEndStreamPrimitive, on_stream},
 
-    {{"barrier",                    kAlways,        kI32, kVoid, {}}, kTessellationControl, IntrinsicOp::kControlBarrier, patch_barrier, kOnNothing},
+    {{"barrier",                    kAlways,        kI32, kVoid, {}}, kTessellationControl, IntrinsicOp::kControlBarrier, control_barrier, kOnNothing},
     {{"barrier",                    kAlways,        kI32, kVoid, {}}, kCompute,  IntrinsicOp::kControlBarrier, control_barrier, kOnSharedInGroup},
     {{"memoryBarrier",              kMemoryBarrier, kI32, kVoid, {}}, kAnyStage, IntrinsicOp::kMemoryBarrier,  memory_barrier,  kOnAll},
     {{"memoryBarrierAtomicCounter", kComputing,     kI32, kVoid, {}}, kAnyStage, IntrinsicOp::kMemoryBarrier,  memory_barrier,  kOnBuffers},
@@ -195,13 +177,12 @@ bool find_intrinsics(const Query& query, Overloads& found) {
     return each.prototype.name == query.name && each.only_in.value_or(query.language.stage) == query.language.stage;
   });
   if (row == kIntrinsicFunctions.end()) return false;
-  const bool allows_swizzles = query.language.offers({440});
   return instantiate(row->prototype, query, [&](BuiltInFunction overload) {
     // An interpolant is a place, and so is never converted.
     if (row->emit == interpolation && overload.parameters[0].type != query.arguments[0]) return;
     overload.folds = row->emit == derivative;
-    overload.emit = [row, result = overload.result, allows_swizzles](const BuiltInCall& call) {
-      return row->emit({call, *row, *result, allows_swizzles});
+    overload.emit = [row, result = overload.result](const BuiltInCall& call) {
+      return row->emit({call, *row, *result});
     };
     found.push_back(std::move(overload));
   });
