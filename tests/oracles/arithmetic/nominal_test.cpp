@@ -33,7 +33,8 @@ TEST(Nominal, HasInfinitiesAndNaNs) {
 }
 
 TEST(Nominal, GoesOnWithAnUndefinedValueWhereGlslDoes) {
-  EXPECT_EQ(nominal(ssa::Op::kUDiv, {integer(6), vector_of({integer(0), integer(2)})}), "undefined; 3 (0x00000003)");
+  EXPECT_EQ(nominal(ssa::Op::kUDiv, {vector_of({integer(6), integer(6)}), vector_of({integer(0), integer(2)})}),
+            "undefined; 3 (0x00000003)");
   EXPECT_EQ(nominal(ssa::Op::kFToU, {real(-5)}), "undefined");
   EXPECT_EQ(nominal(ssa::Op::kVectorExtract, {vector_of({real(1), real(2)}), integer(2)}), "not defined");
 }
