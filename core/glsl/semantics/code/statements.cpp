@@ -162,9 +162,9 @@ void Body::add_return(const ast::Statement& statement) {
   const Type& result = function.result();
   has_return_ = true;
   if (result.is_void() != (statement.expression == nullptr)) {
-    error(statement.location, result.is_void()
-                                  ? fmt::format("'{}' is void, so it cannot return a value", function.name())
-                                  : fmt::format("'{}' must return a '{}'", function.name(), type_name(result)));
+    error(statement.location,
+          result.is_void() ? fmt::format("'{}' is void, so it cannot return a value", function.name())
+                           : fmt::format("'{}' must return a value of type '{}'", function.name(), type_name(result)));
   }
   if (result.is_void()) {
     b_.jump(JumpKind::kReturn);
@@ -190,8 +190,8 @@ void analyze_body(Context& context, const ast::Statement& body) {
   statements.add_unscoped(body);
   const tree::Function& function = context.builder.function();
   if (!function.result().is_void() && !statements.has_return()) {
-    error(body.location,
-          fmt::format("'{}' must return a '{}', but has no return", function.name(), type_name(function.result())));
+    error(body.location, fmt::format("'{}' must return a value of type '{}', but has no return", function.name(),
+                                     type_name(function.result())));
   }
 }
 
