@@ -1,0 +1,16 @@
+// Sizes past which a script is `unsupported`, and the work after which it is `inconclusive`.
+
+#pragma once
+
+#include <cstdint>
+
+namespace shakedown::piglit {
+
+inline constexpr int kMaxWindowSide = 4096;
+inline constexpr uint64_t kMaxBufferBytes = uint64_t{16} << 20;  // Of one buffer.
+inline constexpr uint32_t kMaxBindingPoints = 96;
+
+// The interpreter's steps, and rows of pixels, for one run of a script.
+inline constexpr uint64_t kScriptSteps = 200'000'000;
+
+}  // namespace shakedown::piglit
