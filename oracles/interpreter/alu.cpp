@@ -30,7 +30,8 @@ void run_alu(Invocation& invocation, ssa::Op op, bool is_precise, std::span<cons
   for (const Vector& operand : operands) {
     cause += fmt::format("{} {}", &operand == operands.data() ? "" : " and", operand_text(operand));
   }
-  invocation.stop(outcome == Outcome::kUndecided ? Status::kUndecided : Status::kUndefinedBehaviour, cause);
+  invocation.stop_unless_robust(outcome == Outcome::kUndecided ? Status::kUndecided : Status::kUndefinedBehaviour,
+                                cause);
 }
 
 }  // namespace shakedown::interpreter

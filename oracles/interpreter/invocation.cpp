@@ -22,6 +22,7 @@ void Invocation::start(Stage stage, const Inputs& inputs, const RunOptions& opti
 
   run.status = Status::kFinished;
   run.why.clear();
+  run.tolerated.clear();
   run.operation = {};
   run.steps = 0;
   run.coverage.reset();
@@ -42,12 +43,17 @@ void Invocation::stop(Status status, std::string_view cause) {
   run_->why = cause;
 }
 
+void Invocation::stop_unless_robust(Status status, std::string_view cause) {
+  if (!options_.is_robust) return stop(status, cause);
+  if (run_->tolerated.empty()) run_->tolerated = cause;
+}
+
 uint64_t Invocation::decide(const Scalar& value, std::string_view role) {
   if (value.is_exact()) return value.bits;
   if (value.is_undefined()) {
-    stop(Status::kUndefinedBehaviour, fmt::format("{} is undefined", role));
+    stop_unless_robust(Status::kUndefinedBehaviour, fmt::format("{} is undefined", role));
   } else {
-    stop(Status::kUndecided, fmt::format("{} depends on an inexact float", role));
+    stop_unless_robust(Status::kUndecided, fmt::format("{} depends on an inexact float", role));
   }
   return 0;
 }
@@ -58,7 +64,8 @@ uint32_t Invocation::index(const Vector& value, uint32_t length) {
 
 uint32_t Invocation::index(int64_t number, uint32_t length) {
   if (number >= 0 && number < length) return static_cast<uint32_t>(number);
-  stop(Status::kUndefinedBehaviour, fmt::format("index {} is out of range for a length of {}", number, length));
+  stop_unless_robust(Status::kUndefinedBehaviour,
+                     fmt::format("index {} is out of range for a length of {}", number, length));
   return 0;
 }
 
@@ -119,8 +126,9 @@ void Invocation::copy(const Pointer& destination, const Pointer& source) {
 
 Scalar Invocation::load_scalar(const Pointer& pointer, Place place, ValueType type) {
   switch (place.space) {
-    case Space::kPrivate:
-    case Space::kShared: return load_variable(pointer, place, type);
+    case Space::kPrivate: return load_variable(pointer, place, type);
+    case Space::kShared:
+      return is_common(place) ? options_.common->load(place, type) : load_variable(pointer, place, type);
     case Space::kInput:
       if (pointer.is_padding(place)) return Scalar::undefined();
       if (built_in_at(place) == spv::BuiltIn::HelperInvocation) return Scalar::exact(is_discarded_ ? 1 : 0);
@@ -135,6 +143,7 @@ Scalar Invocation::load_scalar(const Pointer& pointer, Place place, ValueType ty
     default:
       if (type.is_bool() && pointer.holds_word()) return truth_of(load_scalar(pointer, place, ValueType::integer(32)));
       check_bounds(place, type);
+      if (is_common(place)) return options_.common->load(place, type);
   }
   return run_->memory.load(*inputs_, place, type);
 }
@@ -154,7 +163,7 @@ Scalar Invocation::load_variable(const Pointer& pointer, const Place& place, Val
 }
 
 void Invocation::store_scalar(const Pointer& pointer, Place place, ValueType type, const Scalar& value) {
-  if (place.space == Space::kPrivate || place.space == Space::kShared) {
+  if (place.space == Space::kPrivate || (place.space == Space::kShared && !is_common(place))) {
     variables_[place] = {place, pointer.activation, value};
   } else if (place.space == Space::kOutput) {
     place.element = vertex_count_;
@@ -162,13 +171,20 @@ void Invocation::store_scalar(const Pointer& pointer, Place place, ValueType typ
   } else if (!is_discarded_) {
     if (type.is_bool() && pointer.holds_word()) type = kBooleanWord;
     check_bounds(place, type);
+    if (is_common(place)) return options_.common->store(place, type, value);
     run_->memory.store(place, type, value);
   }
 }
 
 void Invocation::check_bounds(const Place& place, ValueType type) {
   if (inputs_->holds(place, byte_size(type))) return;
-  stop(Status::kUndefinedBehaviour, fmt::format("offset {} is past the end of the given buffer", place.offset));
+  stop_unless_robust(Status::kUndefinedBehaviour,
+                     fmt::format("offset {} is past the end of the given buffer", place.offset));
+}
+
+void Invocation::barrier() {
+  has_passed_barrier_ = true;
+  if (options_.common != nullptr && !options_.common->pass_barrier()) stop(Status::kAtBarrier, "it waits at a barrier");
 }
 
 // Each vertex has outputs of its own, so those of the next start undefined.

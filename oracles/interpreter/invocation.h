@@ -23,6 +23,7 @@ class Invocation {
 
   bool is_running() const { return run_->status == Status::kFinished; }
   void stop(Status status, std::string_view cause);
+  void stop_unless_robust(Status status, std::string_view cause);
   void spend(uint64_t steps) {
     run_->steps += steps;
     if (run_->steps > options_.step_budget) stop(Status::kOutOfSteps, "the run did not end in time");
@@ -57,7 +58,7 @@ class Invocation {
   // As load(), but another invocation may have got there first even with no barrier.
   void load_atomically(const Pointer& pointer, Vector& result);
 
-  void barrier() { has_passed_barrier_ = true; }
+  void barrier();
   void emit_vertex(uint64_t stream);
   void end_primitive(uint64_t stream);
 
@@ -76,6 +77,9 @@ class Invocation {
   Scalar load_variable(const Pointer& pointer, const Place& place, ValueType type) const;
   void store_scalar(const Pointer& pointer, Place place, ValueType type, const Scalar& value);
   void store_initializer(const Pointer& pointer, const uint64_t*& bits);
+  bool is_common(const Place& place) const {
+    return options_.common != nullptr && (place.space == Space::kBuffer || place.space == Space::kShared);
+  }
   void check_bounds(const Place& place, ValueType type);
   void record_emission(uint64_t code);
 

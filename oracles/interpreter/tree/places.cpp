@@ -77,7 +77,8 @@ TreeMachine::Location TreeMachine::locate_bytes(const tree::BufferAccess& access
   }
   const uint64_t end = pointer.place.offset + byte_size(type) * type.components;
   if (pointer.place.space == Space::kBuffer && end > invocation_.inputs().buffer_size(pointer.place)) {
-    invocation_.stop(Status::kUndefinedBehaviour, fmt::format("offset {} is past the end of the buffer", offset));
+    invocation_.stop_unless_robust(Status::kUndefinedBehaviour,
+                                   fmt::format("offset {} is past the end of the buffer", offset));
   }
   end_unless_running(access);
   return {pointer};
