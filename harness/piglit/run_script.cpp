@@ -1,0 +1,188 @@
+#include "harness/piglit/run_script.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "core/types/float_bits.h"
+#include "harness/piglit/dispatch.h"
+#include "harness/piglit/window.h"
+#include "harness/piglit/words.h"
+#include "oracles/interpreter/pointer.h"
+
+namespace shakedown::piglit {
+namespace {
+
+bool channel_agrees(const ProbePixels& probe, unsigned channel, uint8_t found) {
+  const float wanted = probe.colour[channel];
+  const float tolerance = probe.tolerance[channel];
+  if (!probe.compares_bytes) return std::abs(static_cast<float>(found) / 255 - wanted) <= tolerance;
+  return std::abs(static_cast<float>(found) - std::trunc(wanted * 255)) <= std::ceil(tolerance * 255);
+}
+
+std::string colour_difference(const ProbePixels& probe, int x, int y, const Pixel& pixel) {
+  std::string wanted;
+  std::string found;
+  for (unsigned channel = 0; channel < probe.channels; ++channel) {
+    wanted += fmt::format(" {:.3g}", probe.colour[channel]);
+    const bool is_undefined = (pixel.undefined >> channel & 1) != 0;
+    found += is_undefined ? " undefined" : fmt::format(" {:.3g}", pixel.channels[channel] / 255.0);
+  }
+  return fmt::format("expected{} at pixel ({}, {}), found{}", wanted, x, y, found);
+}
+
+std::partial_ordering order_of(const Type& type, uint64_t a, uint64_t b) {
+  const unsigned size = type.value.bits;
+  if (type.value.is_float()) return float_from_bits(a, size) <=> float_from_bits(b, size);
+  return type.is_signed ? sign_extend(a, size) <=> sign_extend(b, size) : a <=> b;
+}
+
+std::string number_text(const Type& type, uint64_t bits) {
+  if (type.value.is_float()) return fmt::format("{}", float_from_bits(bits, type.value.bits));
+  return type.is_signed ? std::to_string(sign_extend(bits, type.value.bits)) : std::to_string(bits);
+}
+
+class ScriptRunner {
+ public:
+  ScriptRunner(WindowSize size, std::span<const StageCode> stages, LaidOutBy layout, uint64_t step_budget)
+      : size_(size), stages_(stages.begin(), stages.end()), layout_(layout), ledger_{step_budget} {
+    for (const StageCode& stage : stages) interfaces_.push_back(stage.interface);
+  }
+
+  ScriptRun run(std::span<const Command> commands) {
+    try {
+      initialize_uniforms(interfaces_, buffers_);
+      for (const Command& command : commands) {
+        line_ = command.line;
+        std::visit([this](const auto& action) { perform(action); }, command.action);
+        if (!ledger_.assumption.empty() && !run_.assumed_at) run_.assumed_at = line_.number;
+      }
+    } catch (const WrongProbe& wrong) {
+      run_.wrong = wrong;
+    } catch (const Abandoned& abandoned) {
+      run_.abandoned = fmt::format("line {}: {}", line_.number, abandoned.reason);
+    }
+    run_.assumption = ledger_.assumption;
+    return run_;
+  }
+
+ private:
+  const StageCode* find(Stage stage) const {
+    const auto found = std::ranges::find(stages_, stage, [](const StageCode& code) { return code.code.stage(); });
+    return found != stages_.end() ? &*found : nullptr;
+  }
+
+  StageCode own_or_fixed(Stage stage) {
+    if (const StageCode* own = find(stage)) return *own;
+    const tree::Shader& fixed = *fixed_stages_.emplace_back(fixed_function_stage(stage));
+    interfaces_.push_back(&fixed);
+    return {&fixed, fixed};
+  }
+
+  Window& window() {
+    if (!window_) window_.emplace(own_or_fixed(Stage::kVertex), own_or_fixed(Stage::kFragment), size_, ledger_);
+    return *window_;
+  }
+
+  BufferName holding(BindingPoint point, uint64_t offset, uint64_t size) const {
+    const BufferName name = BufferName::bound_at(point);
+    if (offset + size > buffers_.size(name)) {
+      malformed(line_, fmt::format("offset {} is past the {} bytes at binding {}", offset, buffers_.size(name), point.index));
+    }
+    return name;
+  }
+
+  void count_exact_probe() {
+    ++run_.compared;
+    ++run_.compared_exactly;
+  }
+
+  void perform(const Clear& clear) { window().clear(clear.colour); }
+  void perform(const SetColour& set) { state_.colour = set.colour; }
+  void perform(const SetProjection& projection) { state_.projection = projection; }
+  void perform(const SetClipPlane& set) { state_.clip_planes[set.plane] = set.equation; }
+  void perform(const EnableClipPlane& enable) { state_.enabled_planes[enable.plane] = enable.is_enabled; }
+  void perform(const SetUniform& set) { set_uniform(interfaces_, set, line_, buffers_); }
+
+  void perform(const BindBuffer& bind) {
+    buffers_.resize(BufferName::bound_at(bind.point), 0);
+    buffers_.resize(BufferName::bound_at(bind.point), bind.size);
+  }
+
+  void perform(const WriteBuffer& write) {
+    const ValueType scalar = write.type->scalar().value;
+    const unsigned size = interpreter::byte_size(scalar);
+    const BufferName name = holding(write.point, write.offset, size * write.bits.size());
+    for (size_t index = 0; index < write.bits.size(); ++index) {
+      buffers_.store(name, write.offset + index * size, scalar, write.bits[index]);
+    }
+  }
+
+  void perform(const DrawRectangle& rectangle) {
+    if (find(Stage::kCompute) != nullptr) malformed(line_, "a compute program cannot draw");
+    Window& target = window();
+    for (const tree::Shader* shader : interfaces_) store_built_in_uniforms(*shader, state_, buffers_);
+    target.draw(rectangle, state_, buffers_);
+  }
+
+  void perform(const Dispatch& command) {
+    const StageCode* stage = find(Stage::kCompute);
+    if (stage == nullptr) malformed(line_, "the script has no compute shader");
+    dispatch(*stage, command, buffers_, ledger_);
+  }
+
+  void perform(const ProbePixels& probe) {
+    run_.compared += probe.channels;
+    window().read(probe.area, [&](int x, int y, const Pixel& pixel) {
+      if ((pixel.undefined & bit_mask(probe.channels)) != 0) ledger_.assume("a channel of the colour is undefined");
+      for (unsigned channel = 0; channel < probe.channels; ++channel) {
+        if (channel_agrees(probe, channel, pixel.channels[channel])) continue;
+        throw WrongProbe{line_, "pixel", colour_difference(probe, x, y, pixel)};
+      }
+    });
+  }
+
+  void perform(const ProbeBuffer& probe) {
+    count_exact_probe();
+    const Type& type = *probe.type;
+    const BufferName name = holding(probe.point, probe.offset, interpreter::byte_size(type.value));
+    const uint64_t found = buffers_.load(name, probe.offset, type.value);
+    if (probe.comparison->holds(order_of(type, found, probe.bits))) return;
+    throw WrongProbe{line_, "buffer",
+                     fmt::format("expected a value {} {}, found {}", probe.comparison->sign,
+                                 number_text(type, probe.bits), number_text(type, found))};
+  }
+
+  void perform(const ProbeUniform& probe) {
+    count_exact_probe();
+    std::string found = "no such uniform";
+    for (const tree::Shader* shader : interfaces_) {
+      if (const auto path = find_uniform(*shader, probe.name)) found = uniform_property(*path, probe.property, layout_);
+    }
+    if (found == probe.value) return;
+    throw WrongProbe{line_, "uniform", fmt::format("expected {}, found {}", probe.value, found)};
+  }
+
+  WindowSize size_;
+  std::vector<StageCode> stages_;
+  LaidOutBy layout_;
+  Ledger ledger_;
+  std::vector<tree::ShaderPtr> fixed_stages_;
+  std::vector<const tree::Shader*> interfaces_;  // Of the stages, and of the fixed ones once they are needed.
+
+  FixedState state_;
+  Buffers buffers_;
+  std::optional<Window> window_;
+  Line line_ = {.text = {}, .number = 1};
+  ScriptRun run_;
+};
+
+}  // namespace
+
+ScriptRun run_script(const Script& script, std::span<const StageCode> stages, LaidOutBy layout, uint64_t step_budget) {
+  return ScriptRunner(script.window, stages, layout, step_budget).run(script.test.commands);
+}
+
+}  // namespace shakedown::piglit
