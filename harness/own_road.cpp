@@ -14,7 +14,7 @@ Expected<Journey> check_own_road(std::span<const glsl::Source> units, const glsl
   if (!compiled->shader) return Journey{std::move(compiled->link_error), nullptr, nullptr};
   tree::Shader& tree = *compiled->shader;
 
-  Journey journey = {std::nullopt, runner.checked_clone(tree), nullptr};
+  Journey journey = {std::nullopt, runner.checked_clone(tree), nullptr, compiled->language};
   runner.run(tree_schedule(options.passes), tree);
   // After the passes, so that a fault of theirs is first met with the oracles on.
   if (!runner.has_finding()) journey.link_error = sampler_index_error(*journey.first);

@@ -14,6 +14,7 @@ struct Journey {
   std::optional<glsl::LinkError> link_error;  // If there is one, there is no shader.
   tree::ShaderPtr first;                      // As the front end left it. Null after a finding there.
   ssa::ShaderPtr last;                        // After all the passes. Null after a finding, or if it is unsupported.
+  glsl::Language language = {};
 };
 
 // Findings, counts and what the later steps do not support go to `result`. A rejection is the front end's, and does

@@ -44,10 +44,11 @@ struct LinkError {
   bool is_incomplete = false;  // Another unit could mend it, as with a missing `main`.
 };
 
-// Just one of the two is set. The shader holds no garbage, and no reference to a unit.
+// It has a shader or an error. The shader holds no garbage, and no reference to a unit.
 struct Compiled {
   tree::ShaderPtr shader;
   std::optional<LinkError> link_error;
+  Language language = {};  // That of the newest unit.
 };
 
 // Analyses the units, which are of one stage, and links them.

@@ -71,10 +71,11 @@ class ScriptCheck {
     const std::optional<std::string> error = link_error();
     const std::optional<Line>& expected = script_.test.link_error;
     if (error.has_value() == expected.has_value()) return true;
-    result_.add({"conformance", "link-result", error ? "rejected" : "accepted",
-                 error ? fmt::format("The program must link, and yet:\n{}", *error)
-                       : fmt::format("Line {} says that the program must not link, and yet it does.", expected->number)},
-                kLinkStep);
+    result_.add(
+        {"conformance", "link-result", error ? "rejected" : "accepted",
+         error ? fmt::format("The program must link, and yet:\n{}", *error)
+               : fmt::format("Line {} says that the program must not link, and yet it does.", expected->number)},
+        kLinkStep);
     return false;
   }
 
@@ -118,7 +119,8 @@ class ScriptCheck {
     if (!run.wrong) return run.abandoned.empty();
 
     const auto& [line, subject, difference] = *run.wrong;
-    std::string detail = fmt::format("Line {}: {}\nIt fails {} the passes: {}.", line.number, trim(line.text), when, difference);
+    std::string detail =
+        fmt::format("Line {}: {}\nIt fails {} the passes: {}.", line.number, trim(line.text), when, difference);
     if (!run.assumption.empty()) detail += fmt::format("\nThat may be because {}.", run.assumption);
     result_.add({"conformance", "probe", std::string(subject), std::move(detail)}, step);
     return false;

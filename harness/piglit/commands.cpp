@@ -109,10 +109,10 @@ class TestParser {
 
   template <bool Succeeds>
   void link() {
-    if (says_link_ && test_.link_error.has_value() == Succeeds) {
+    if (test_.says_link && test_.link_error.has_value() == Succeeds) {
       malformed(words_.line(), "the script expects both `link success` and `link error`");
     }
-    says_link_ = true;
+    test_.says_link = true;
     if (!Succeeds) test_.link_error = words_.line();
   }
 
@@ -277,7 +277,6 @@ class TestParser {
   Vec4 clear_colour_ = {};
   Vec4 tolerance_ = {0.01F, 0.01F, 0.01F, 0.01F};
   uint32_t block_element_ = 0;
-  bool says_link_ = false;
 };
 
 }  // namespace

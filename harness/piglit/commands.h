@@ -130,6 +130,7 @@ struct Command {
 
 struct Test {
   std::vector<Command> commands;
+  bool says_link = false;
   std::optional<Line> link_error;  // The line that says that the program must not link.
 };
 

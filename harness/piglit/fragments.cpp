@@ -84,7 +84,8 @@ Scalar FragmentStage::input(const Primitive& primitive, const Sample& sample, co
   const InputScalar* input = inputs_.find(place);
   if (input == nullptr) {
     switch (interpreter::built_in_at(place).value_or(spv::BuiltIn::Max)) {
-      case spv::BuiltIn::FragCoord: return number(window_coordinate(sample, place.offset / interpreter::kSlotBytes % 4));
+      case spv::BuiltIn::FragCoord:
+        return number(window_coordinate(sample, place.offset / interpreter::kSlotBytes % 4));
       case spv::BuiltIn::FrontFacing: return Scalar::exact(primitive.triangle.is_front_facing() ? 1 : 0);
       case spv::BuiltIn::SamplePosition: return number(0.5);
       case spv::BuiltIn::SampleMask: return Scalar::exact(1);

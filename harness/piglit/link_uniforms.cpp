@@ -54,7 +54,8 @@ Mismatch compare_declarations(const tree::Variable& a, const tree::Variable& b) 
   if (differs(spv::Decoration::Location)) return "`location` differs";
   if (is_counter(a) && differs(spv::Decoration::Offset)) return "`offset` differs";
   if (a.format != b.format) return "their image formats differ";
-  if (a.type->without_arrays().name.view() != b.type->without_arrays().name.view()) return "their structs' names differ";
+  if (a.type->without_arrays().name.view() != b.type->without_arrays().name.view())
+    return "their structs' names differ";
   if (a.initializer.empty() || b.initializer.empty()) return std::nullopt;
   return std::ranges::equal(a.initializer.span(), b.initializer.span()) ? Mismatch() : "their initialisers differ";
 }
@@ -88,7 +89,8 @@ Mismatch check_member_names(const Globals& globals) {
     }
     for (const std::string_view name : names) {
       const tree::Variable& first = *holders.try_emplace(name, global).first->second;
-      if (linked_name(first) != linked_name(*global)) return fmt::format("`{}` is not in the same block everywhere", name);
+      if (linked_name(first) != linked_name(*global))
+        return fmt::format("`{}` is not in the same block everywhere", name);
     }
   }
   return std::nullopt;

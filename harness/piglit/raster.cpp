@@ -59,7 +59,8 @@ Span Triangle::row(int y) const {
       continue;
     }
     const auto crossing = static_cast<int>(std::clamp<double>(std::ceil(-at_left / plane.x - 0.5), 0, width_));
-    span = plane.x > 0 ? Span{std::max(span.begin, crossing), span.end} : Span{span.begin, std::min(span.end, crossing)};
+    span =
+        plane.x > 0 ? Span{std::max(span.begin, crossing), span.end} : Span{span.begin, std::min(span.end, crossing)};
   }
   return span;
 }

@@ -89,7 +89,8 @@ class ScriptRunner {
   BufferName holding(BindingPoint point, uint64_t offset, uint64_t size) const {
     const BufferName name = BufferName::bound_at(point);
     if (offset + size > buffers_.size(name)) {
-      malformed(line_, fmt::format("offset {} is past the {} bytes at binding {}", offset, buffers_.size(name), point.index));
+      malformed(line_,
+                fmt::format("offset {} is past the {} bytes at binding {}", offset, buffers_.size(name), point.index));
     }
     return name;
   }

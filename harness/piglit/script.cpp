@@ -101,7 +101,8 @@ glsl::Source source_of(std::string_view path, const Section& section, bool is_pa
     for (const Line& line : section.lines) source.text.append(line.text) += '\n';
   }
   if (!source.text.contains("#version ")) {
-    source.text.insert(0, fmt::format("#version {}{}\n", needs.version, needs.is_es && needs.version > 100 ? " es" : ""));
+    source.text.insert(0,
+                       fmt::format("#version {}{}\n", needs.version, needs.is_es && needs.version > 100 ? " es" : ""));
     --source.first_line;
   }
   return source;

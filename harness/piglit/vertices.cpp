@@ -23,7 +23,8 @@ const tree::Variable* corner_input(const tree::Shader& shader) {
   const tree::Variable* first = nullptr;
   for (const tree::Variable& input : shader.globals()) {
     if (input.storage != Storage::kInput || !input.is_statically_used || input.name.view().starts_with("gl_")) continue;
-    if (first == nullptr || input.decoration(spv::Decoration::Location) < first->decoration(spv::Decoration::Location)) {
+    if (first == nullptr ||
+        input.decoration(spv::Decoration::Location) < first->decoration(spv::Decoration::Location)) {
       first = &input;
     }
   }
@@ -101,8 +102,7 @@ Vertex VertexStage::shade(uint32_t index, const Vec4& corner, const FixedState& 
   runner_.run(buffers, [&](const Place& place, ValueType type) {
     const InputScalar* input = inputs_.find(place);
     const float value = input != nullptr ? values[std::to_underlying(input->attribute)][input->component] : 0;
-    return Scalar::exact(type.is_float() ? float_to_bits(value, type.bits)
-                                         : std::llround(value) & bit_mask(type.bits));
+    return Scalar::exact(type.is_float() ? float_to_bits(value, type.bits) : std::llround(value) & bit_mask(type.bits));
   });
 
   Vertex vertex;
