@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(shakedown VERSION 0.1.0 LANGUAGES CXX)
 
 option(SHAKEDOWN_SANITIZE "Build with AddressSanitizer, LeakSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SHAKEDOWN_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19)
   message(FATAL_ERROR "shakedown needs clang 19 or later, for libFuzzer and std::expected. ci/build installs it.")
@@ -31,10 +32,16 @@ if(SHAKEDOWN_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
   add_compile_options(${sanitizers})
   add_link_options(${sanitizers})
+elseif(SHAKEDOWN_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 endif()
 
 # The code under test counts its edges for libFuzzer in every build, which is cheap, and saves compiling it twice.
-set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
+# Threads share the counters with no lock, so the build that looks for races is the exception.
+if(NOT SHAKEDOWN_SANITIZE_THREADS)
+  set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
+endif()
 
 # Most of a file's compile time goes on the standard library, so a unity build compiles each folder as one unit.
 function(shakedown_compile_by_folder target)
