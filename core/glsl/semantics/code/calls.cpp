@@ -22,6 +22,7 @@ using Needs = BuiltInParameter::Needs;
 using tree::Direction;
 
 constexpr Since kFunctionsOverloadBuiltIns = {130, 100};  // Before that, they hide them.
+constexpr Since kOneNameSpace = {120, 100};               // Before that, a variable hides no function.
 constexpr Since kConstantCalls = {120, 100};
 constexpr Since kSwizzledInterpolants = {440, kNever};
 
@@ -173,6 +174,17 @@ Value analyze_non_uniform(Context& context, const ast::Expression& call) {
   return {.expression = value.expression, .is_constant = value.is_constant, .access = value.access};
 }
 
+// The parser reads the subscripts of `shade[i](n)` as the dimensions of a type.
+tree::Expression& select_subroutine(Context& context, const ast::TypeSpecifier& callee) {
+  Value selector = analyze_name(context, callee.name.view(), callee.location);
+  for (const ast::Expression& subscript : callee.dimensions) {
+    selector = analyze_index(context, selector, subscript, subscript.location);
+    selector.follows = last_statement(context);
+  }
+  if (selector.type().is_array()) error(callee.location, "an array of subroutines cannot be called");
+  return *save(context, *selector.expression, "subroutine", callee.location).expression;
+}
+
 }  // namespace
 
 Value analyze_call(Context& context, const ast::Expression& call) {
@@ -185,8 +197,16 @@ Value analyze_call(Context& context, const ast::Expression& call) {
   }
 
   const Symbol* symbol = find_symbol(context, name, where);
-  if (symbol != nullptr && symbol->overloads.empty()) error(where, fmt::format("'{}' is not a function", name));
-  if (!call.callee->dimensions.empty()) error(where, fmt::format("'{}' is not a type", name));
+  if (symbol != nullptr && symbol->overloads.empty()) {
+    if (language.offers(kOneNameSpace)) error(where, fmt::format("'{}' is not a function", name));
+    symbol = nullptr;
+  }
+  std::vector<tree::Expression*> leading;
+  if (symbol != nullptr && is_subroutine_uniform(*symbol)) {
+    leading.push_back(&select_subroutine(context, *call.callee));
+  } else if (!call.callee->dimensions.empty()) {
+    error(where, fmt::format("'{}' is not a type", name));
+  }
   if (symbol == nullptr && name == "ftransform" && call.operands.empty() && has_ftransform(language)) {
     return fixed_function_transform(context, where);
   }
@@ -212,7 +232,7 @@ Value analyze_call(Context& context, const ast::Expression& call) {
   if (callee.built_in != nullptr && name == "barrier" && language.stage == Stage::kTessellationControl) {
     check_patch_barrier(context, where);
   }
-  return emit_call(context, callee, {}, arguments, where);
+  return emit_call(context, callee, std::move(leading), arguments, where);
 }
 
 }  // namespace shakedown::glsl::code

@@ -57,6 +57,12 @@ Value select_components(Context& context, Value base, std::string_view letters, 
 
 }  // namespace
 
+// Its one overload dispatches, and takes the uniform's value before the parameters that were declared.
+bool is_subroutine_uniform(const Symbol& symbol) {
+  return symbol.kind == Symbol::Kind::kVariable && symbol.overloads.size() == 1 &&
+         symbol.overloads[0].function->parameters().size() > symbol.overloads[0].parameters.size();
+}
+
 Value analyze_name(Context& context, std::string_view name, Location where) {
   const Symbol* symbol = find_symbol(context, name, where);
   if (symbol == nullptr) error(where, fmt::format("'{}' is not declared", name));
@@ -74,6 +80,7 @@ Value analyze_name(Context& context, std::string_view name, Location where) {
       .is_place = true,
       .why_unwritable = symbol->variable.is_read_only ? why_read_only(variable) : nullptr,
       .access = symbol->variable.access,
+      .is_subroutine = is_subroutine_uniform(*symbol),
       .follows = last_statement(context),
   };
   return symbol->variable.member ? select_member(context, value, *symbol->variable.member) : value;

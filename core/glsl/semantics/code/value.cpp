@@ -30,6 +30,7 @@ void check_read(const Value& value) {
   const Type& type = value.type();
   if (type.is_void()) error(value.location, "a value is needed here, but the expression is void");
   if (type.without_arrays().is_block) error(value.location, "a block is not a value; name one of its members");
+  if (value.is_subroutine) error(value.location, "a subroutine uniform can only be called");
   if (type.is_runtime_array()) error(value.location, "an array that has no size cannot be used as a whole");
   if (value.access.write_only && !type.has_handles()) error(value.location, "cannot read what is writeonly");
 }

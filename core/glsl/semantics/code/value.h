@@ -22,6 +22,7 @@ struct Value {
   bool is_place = false;  // The source names a variable, or a part of one.
   const char* why_unwritable = "it is not a variable or a part of one";
   MemoryAccess access = {};
+  bool is_subroutine = false;  // It has the type of a uint, but can only be called.
 
   tree::Node* follows = nullptr;  // The statement after which it is right. Null for the start of the block.
 

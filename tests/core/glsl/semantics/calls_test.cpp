@@ -83,6 +83,15 @@ TEST(Calls, OfFtransformMultiplyTheVertexByTheMatrix) {
   EXPECT_THAT(error_in("150", "ftransform();"), HasSubstr("no function 'ftransform'"));
 }
 
+TEST(Calls, ThroughASubroutineUniformPassItsValueToTheDispatcher) {
+  const char* globals = R"(subroutine float Shade(float x);
+    subroutine(Shade) float half_of(float x) { return x / 2; }
+    subroutine uniform Shade one, many[2];)";
+  EXPECT_THAT(error_in("400", "int i; gl_Position.x = one(1) + many[i++ % many.length()](2.0);", globals), IsEmpty());
+  EXPECT_THAT(error_in("400", "many(1.0);", globals), HasSubstr("an array of subroutines cannot be called"));
+  EXPECT_THAT(error_in("400", "uint u = many[0];", globals), HasSubstr("can only be called"));
+}
+
 TEST(Precise, ReachesWhatFlowsIntoTheVariableInTheSameFunction) {
   const auto shader = test::compile_tree(R"(
     float callee(float x) { return x / 3.0; }
