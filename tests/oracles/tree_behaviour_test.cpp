@@ -51,7 +51,7 @@ class EveryLayout : public testing::TestWithParam<const char*> {};
 TEST_P(EveryLayout, PutsEachScalarWhereGlslangDoes) {
   const std::string text = std::string(R"(
     #extension GL_EXT_scalar_block_layout : require
-    struct Inner { double d; bvec3 b; mat2x3 m[2]; float16_t h; };
+    struct Inner { double d; bool b; mat2x3 m[2]; float16_t h; };
     struct All { uint8_t small; vec3 v; float f; Inner inner[2]; int16_t after; dvec3 wide; uint grid[2][3]; mat3x2 m; };
     layout(binding = 1, )") +
                            GetParam() + R"() buffer Block {

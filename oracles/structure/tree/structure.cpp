@@ -79,12 +79,13 @@ class TreeCheck {
   }
 
   static void check_children(const Node& statement, size_t expressions, size_t blocks) {
-    size_t count = 0;
+    require(statement.children().size() == expressions + blocks, "links", statement,
+            "it takes another number of children");
+    size_t index = 0;
     for (const Node& child : statement.children()) {
-      require(count++ < expressions ? child.is<Expression>() : child.is<Block>(), "links", statement,
+      require(index++ < expressions ? child.is<Expression>() : child.is<Block>(), "links", statement,
               "a child is of the wrong kind");
     }
-    require(count == expressions + blocks, "links", statement, "it takes another number of children");
   }
 
   void check_block(const Block& block, Within within) {
