@@ -51,10 +51,12 @@ class EveryLayout : public testing::TestWithParam<const char*> {};
 TEST_P(EveryLayout, PutsEachScalarWhereGlslangDoes) {
   const std::string text = std::string(R"(
     #extension GL_EXT_scalar_block_layout : require
-    struct Inner { double d; bool b; mat2x3 m[2]; float16_t h; };
+    struct Inner { double d; ivec3 i; mat2x3 m[2]; float16_t h; };
     struct All { uint8_t small; vec3 v; float f; Inner inner[2]; int16_t after; dvec3 wide; uint grid[2][3]; mat3x2 m; };
     layout(binding = 1, )") +
                            GetParam() + R"() buffer Block {
+      bool flag;
+      bvec3 flags;
       All from;
       layout(row_major) All to;
       layout(align = 256) float aligned;
@@ -63,6 +65,7 @@ TEST_P(EveryLayout, PutsEachScalarWhereGlslangDoes) {
     } b;
     void main() {
       b.to = b.from; b.aligned = b.rest[1].m[1][1].z; b.placed = b.to.m[w[0] % 3]; w[1] = b.rest.length();
+      b.flags = bvec3(b.flag, b.flags.zx);
     })";
   EXPECT_EQ(against_glslang(text), "agree");
   EXPECT_EQ(after_lowering(text, "lower_buffer_access"), "agree");
