@@ -32,8 +32,11 @@ constexpr Since kPack4x8 = {400, 310, {ARB_shading_language_packing, ARB_gpu_sha
 constexpr Since kPackUnorm = {400, 300, {ARB_shading_language_packing, ARB_gpu_shader5}};
 constexpr Since kPack2x16 = {420, 300, {ARB_shading_language_packing}};
 
+constexpr Scalars kUpToAWord = kIntegers & ~(kI64 | kU64);
+
 constexpr Slot kBools = {kBool, Slot::kNAboveOne};
-constexpr Slot kBitNumber = {Slot::kOwnSigned, Slot::kN};
+constexpr Slot kBitNumber = {Slot::kOwnSigned};
+constexpr Slot kBitNumbers = {Slot::kOwnSigned, Slot::kN};
 constexpr Slot kRowVector = {Slot::kOwn, Slot::kMAboveOne};
 constexpr Slot kMatrix = {Slot::kOwn, Slot::kNAboveOne, Slot::kMAboveOne};
 constexpr Slot kTransposed = {Slot::kOwn, Slot::kMAboveOne, Slot::kNAboveOne};
@@ -50,7 +53,6 @@ constexpr Operations kGreater = {Op::kFLt, Op::kSLt, Op::kULt, {}, true};
 constexpr Operations kGreaterOrEqual = {Op::kFLe, Op::kSLe, Op::kULe, {}, true};
 constexpr Operations kEqual = {Op::kFEq, Op::kIEq, Op::kIEq, Op::kBEq};
 constexpr Operations kUnequal = {Op::kFNeUnordered, Op::kINe, Op::kINe, Op::kBNe};
-constexpr Operations kExtraction = {{}, Op::kSBitfieldExtract, Op::kUBitfieldExtract};
 
 // clang-format off
 constexpr auto kArithmetic = std::to_array<Arithmetic>({
@@ -212,16 +214,16 @@ constexpr auto kArithmetic = std::to_array<Arithmetic>({
     {{"not",                 kAlways,        kBool,            V,      {V}},    Op::kBNot},
 
     // Integers.
-    {{"uaddCarry",           kShader5,       kU32,        T,      {T, T, T.out()}},          formulas::add_with_carry},
-    {{"usubBorrow",          kShader5,       kU32,        T,      {T, T, T.out()}},          formulas::subtract_with_borrow},
-    {{"umulExtended",        kShader5,       kU32,        kVoid,  {T, T, T.out(), T.out()}}, formulas::multiply_extended},
-    {{"imulExtended",        kShader5,       kI32,        kVoid,  {T, T, T.out(), T.out()}}, formulas::multiply_extended},
-    {{"bitfieldExtract",     kShader5,       kI32 | kU32, T,      {T, kInt, kInt}},          kExtraction},
-    {{"bitfieldInsert",      kShader5,       kI32 | kU32, T,      {T, T, kInt, kInt}},       Op::kBitfieldInsert},
-    {{"bitfieldReverse",     kShader5,       kI32 | kU32, T,      {T}},                      Op::kBitReverse},
-    {{"bitCount",            kShader5,       kIntegers,   kBitNumber, {T}},                      formulas::bit_count},
-    {{"findLSB",             kShader5,       kIntegers,   kBitNumber, {T}},                      formulas::find_lsb},
-    {{"findMSB",             kShader5,       kIntegers,   kBitNumber, {T}},                      formulas::find_msb},
+    {{"uaddCarry",       kShader5, kU32,        T,           {T, T, T.out()}},                formulas::add_with_carry},
+    {{"usubBorrow",      kShader5, kU32,        T,           {T, T, T.out()}},                formulas::subtract_with_borrow},
+    {{"umulExtended",    kShader5, kU32,        kVoid,       {T, T, T.out(), T.out()}},       formulas::multiply_extended},
+    {{"imulExtended",    kShader5, kI32,        kVoid,       {T, T, T.out(), T.out()}},       formulas::multiply_extended},
+    {{"bitfieldExtract", kShader5, kUpToAWord,  T,           {T, kBitNumber, kBitNumber}},    formulas::extract_field},
+    {{"bitfieldInsert",  kShader5, kUpToAWord,  T,           {T, T, kBitNumber, kBitNumber}}, formulas::insert_field},
+    {{"bitfieldReverse", kShader5, kI32 | kU32, T,           {T}},                            Op::kBitReverse},
+    {{"bitCount",        kShader5, kIntegers,   kBitNumbers, {T}},                            formulas::bit_count},
+    {{"findLSB",         kShader5, kIntegers,   kBitNumbers, {T}},                            formulas::find_lsb},
+    {{"findMSB",         kShader5, kIntegers,   kBitNumbers, {T}},                            formulas::find_msb},
 
     {{"noise1",              kDesktop,       kF32, S,         {T}}, formulas::noise},
     {{"noise2",              kDesktop,       kF32, S.wide(2), {T}}, formulas::noise},

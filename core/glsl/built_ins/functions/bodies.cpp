@@ -34,6 +34,10 @@ struct Application {
     return formula(terms[0], terms[1], terms[2]);
   }
 
+  std::optional<Term> operator()(Term (*formula)(Term, Term, Term, Term)) const {
+    return formula(terms[0], terms[1], terms[2], terms[3]);
+  }
+
   std::optional<Term> operator()(void (*formula)(Term, Term, Term, Term)) const {
     formula(terms[0], terms[1], terms[2], terms[3]);
     return std::nullopt;

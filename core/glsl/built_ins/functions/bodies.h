@@ -1,4 +1,6 @@
 // The frozen bodies of the built-in functions: one for each overload that some shader has called.
+//
+// A body assigns whole variables and then returns, with no branch and no call. tree::evaluate() relies on that.
 
 #pragma once
 
@@ -20,7 +22,7 @@ struct Operations {
 
 // What a formula gives is converted to the function's result.
 using Definition = std::variant<ssa::Op, Operations, Term (*)(Term), Term (*)(Term, Term), Term (*)(Term, Term, Term),
-                                void (*)(Term, Term, Term, Term)>;
+                                Term (*)(Term, Term, Term, Term), void (*)(Term, Term, Term, Term)>;
 
 // Builds it on the first call, from any thread. `definition` must outlive them all: its address stands for it.
 const tree::Function& shared_body(std::string_view name, const Definition& definition, const Type& result,

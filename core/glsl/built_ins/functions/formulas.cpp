@@ -58,7 +58,7 @@ const Type& integers_like(const Type& type) {
   return numeric_type(ValueType::integer(type.value.bits, type.value.components), type.is_signed);
 }
 
-// Vulkan counts and finds bits only in 32-bit words, so other integers are widened, or split.
+// Vulkan counts, finds and moves fields of bits only in 32-bit words, so other integers are widened, or split.
 Term word_of(Term x) {
   return x.converted(numeric_type(ValueType::integer(32, x.type().value.components), x.type().is_signed));
 }
@@ -157,6 +157,15 @@ Term subtract_with_borrow(Term x, Term y, Term borrow) {
 void multiply_extended(Term x, Term y, Term high, Term low) {
   high.assign(operate(x.type().is_signed ? Op::kSMulHigh : Op::kUMulHigh, {x, y}));
   low.assign(operate(Op::kIMul, {x, y}));
+}
+
+Term extract_field(Term x, Term offset, Term count) {
+  const Op op = x.type().is_signed ? Op::kSBitfieldExtract : Op::kUBitfieldExtract;
+  return operate(op, {word_of(x), word_of(offset), word_of(count)});
+}
+
+Term insert_field(Term base, Term field, Term offset, Term count) {
+  return operate(Op::kBitfieldInsert, {word_of(base), word_of(field), word_of(offset), word_of(count)});
 }
 
 Term bit_count(Term x) {

@@ -31,6 +31,8 @@ Term inverse(Term matrix);
 Term add_with_carry(Term x, Term y, Term carry);
 Term subtract_with_borrow(Term x, Term y, Term borrow);
 void multiply_extended(Term x, Term y, Term high, Term low);
+Term extract_field(Term x, Term offset, Term count);
+Term insert_field(Term base, Term field, Term offset, Term count);
 Term bit_count(Term x);
 Term find_lsb(Term x);
 Term find_msb(Term x);

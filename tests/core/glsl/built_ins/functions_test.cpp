@@ -46,6 +46,7 @@ TEST(BuiltInFunctions, FoldToTheValuesOfTheSpecification) {
            "inverse(mat3(1, 2, 3, 0, 1, 4, 5, 6, 0)) == mat3(-24, 18, 5, 20, -15, -4, -5, 4, 1)",
            "greaterThan(ivec3(-1, 0, 1), ivec3(0)) == bvec3(0, 0, 1) && any(notEqual(bvec2(true), bvec2(1, 0)))",
            "bitfieldExtract(0xf0, 4, 4) == -1 && bitfieldExtract(0xf0u, 4, 4) == 15u",
+           "bitfieldExtract(0xf0s, 4s, 4s) == -1s && bitfieldInsert(0us, 7us, 14s, 2s) == 0xc000us",
            "bitCount(int8_t(-1)) == 8 && bitCount(-1l) == 64 && findMSB(-1s) == -1 && findMSB(0xffffus) == 15",
            "findLSB(i64vec4(0, 8, 1l << 40, -1)) == i64vec4(-1, 3, 40, 0)",
            "findMSB(i64vec4(0, -1, 1l << 40, -9)) == i64vec4(-1, -1, 40, 3) && findMSB(~0ul) == 63",
