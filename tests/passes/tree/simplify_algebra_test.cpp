@@ -87,7 +87,7 @@ TEST(SimplifyAlgebra, RepeatsAScalarThatIsAllThatIsLeftOfAVectorOperation) {
 TEST(SimplifyAlgebra, KeepsInexactRulesOffPreciseCode) {
   auto shader = compile_tree(R"(
     layout(binding = 1) buffer More { float x; float y; };
-    void main() { precise float kept = x * 0.0; float dropped = y * 0.0; x = kept; y = dropped; })");
+    void main() { precise float kept = x * 0.0; float dropped = y * 0.0; w[0] = floatBitsToUint(kept + dropped); })");
   EXPECT_THAT(run_checked(shader, "simplify_algebra"), ChangedAndClean());
   EXPECT_EQ(count_of(shader, "fmul"), 1);
 }
