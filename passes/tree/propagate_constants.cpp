@@ -4,6 +4,7 @@
 //
 // It folds as it goes, and walks only the arm that a constant condition takes, so one run settles a whole chain.
 
+#include <array>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -108,7 +109,7 @@ class ConstantPropagator {
 
   // Says whether the end of the block may be reached.
   bool walk(const Block& block) {
-    for (const Node& statement : block.children()) {
+    for (Node& statement : block.children()) {
       if (const If* branch = statement.as<If>()) {
         if (!walk(*branch)) return false;
       } else if (const Loop* loop = statement.as<Loop>()) {
@@ -140,14 +141,29 @@ class ConstantPropagator {
     if (const Constant* condition = branch.condition().as<Constant>()) {
       return walk(condition->bits()[0] != 0 ? branch.then_block() : branch.else_block());
     }
-    std::optional<KnownScalars::Changes> after_then = walk_aside(branch.then_block());
-    std::optional<KnownScalars::Changes> after_else = walk_aside(branch.else_block());
+    std::optional<KnownScalars::Changes> after_then = walk_arm(branch, true);
+    std::optional<KnownScalars::Changes> after_else = walk_arm(branch, false);
     if (after_then && after_else) {
       known_.join(std::move(*after_then), std::move(*after_else));
     } else if (after_then || after_else) {
       known_.redo(after_then ? *after_then : *after_else);
     }
     return after_then || after_else;
+  }
+
+  // Gives the arm's changes, undone, if its end may be reached. It knows the variable that chose it, which is how
+  // `a && false` comes to be false.
+  std::optional<KnownScalars::Changes> walk_arm(const If& branch, bool is_true) {
+    const size_t mark = known_.mark();
+    const Expression& condition = branch.condition();
+    const bool is_negated = condition.is<Operation>() && condition.to<Operation>().op() == ssa::Op::kBNot;
+    if (const std::optional<ScalarRange> range = scalar_range(is_negated ? condition.operand(0) : condition)) {
+      known_.write(*range, std::array{uint64_t{is_true != is_negated}});
+    }
+    const bool reaches_end = walk(is_true ? branch.then_block() : branch.else_block());
+    KnownScalars::Changes changes = known_.undo(mark);
+    if (!reaches_end) return std::nullopt;
+    return changes;
   }
 
   // A loop that cannot repeat, such as a switch, starts with all that is known before it.
@@ -160,23 +176,26 @@ class ConstantPropagator {
     walk_aside(loop.step());
   }
 
-  // Leaves what is known as it was. Gives the block's changes to it, if its end may be reached.
-  std::optional<KnownScalars::Changes> walk_aside(const Block& block) {
+  // Leaves what is known as it was.
+  void walk_aside(const Block& block) {
     const size_t mark = known_.mark();
-    const bool reaches_end = walk(block);
-    KnownScalars::Changes changes = known_.undo(mark);
-    if (!reaches_end) return std::nullopt;
-    return changes;
+    walk(block);
+    known_.undo(mark);
   }
 
   void forget_writes(const Node& code) {
     for_each_written(shader_, code, [&](const Variable& variable) { known_.forget(variable); });
   }
 
-  void substitute(const Node& code) {
-    for_each<Expression>(code, [&](Expression& expression) {
-      changed_ |= replace_if_known(expression) || fold_in_place(b_.function(), expression);
-    });
+  // Says whether it changed anything. It folds only what that uncovers, and leaves the rest to fold_constants.
+  bool substitute(Node& code) {
+    bool changed = false;
+    for (Node& operand : code.children()) changed |= substitute(operand);
+    if (Expression* expression = code.as<Expression>()) {
+      if (replace_if_known(*expression)) return changed_ = true;
+      if (changed) fold_in_place(b_.function(), *expression);
+    }
+    return changed;
   }
 
   bool replace_if_known(Expression& expression) {

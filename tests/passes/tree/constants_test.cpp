@@ -44,7 +44,8 @@ TEST(PropagateConstants, TracksEachScalarByItself) {
       s.v.zx = uvec2(1, 2); s.v.y = w[0]; s.a[1] = 3u;
       w[1] = s.v.xz.y + s.a[1];
       w[2] = s.v.y;
-    })");
+    })",
+                             {"fold_constants"});
   EXPECT_THAT(run_checked(shader, "propagate_constants"), ChangedAndClean());
   EXPECT_EQ(reads_of(shader, "s"), 1);
 }
@@ -60,6 +61,13 @@ TEST(PropagateConstants, KeepsWhatBothArmsAgreeOnOrOnlyOneReaches) {
   EXPECT_THAT(run_checked(shader, "propagate_constants"), ChangedAndClean());
   EXPECT_EQ(reads_of(shader, "same") + reads_of(shader, "left"), 0);
   EXPECT_EQ(reads_of(shader, "differs"), 1);
+}
+
+TEST(PropagateConstants, KnowsInAnArmTheVariableThatChoseIt) {
+  auto shader = compile_tree(R"(
+    void main() { bool big = w[0] > 1u; if (!big) w[1] = uint(big); else big = false; w[2] = uint(big); })");
+  EXPECT_THAT(run_checked(shader, "propagate_constants"), ChangedAndClean());
+  EXPECT_EQ(reads_of(shader, "big"), 1);
 }
 
 TEST(PropagateConstants, ForgetsWhatALoopACallOrADynamicIndexMayWrite) {
