@@ -14,10 +14,11 @@ using ssa::ImageAccess;
 using ssa::ImageOp;
 using ssa::ImageOperand;
 
-// Of the image, the sampler, and the way in which they are used.
+// Of the image, the sampler if it matters, and the way in which they are used.
 uint64_t key_of(const Inputs& inputs, const ssa::ImageMode& mode, std::span<const Pointer> handles) {
   uint64_t key = static_cast<uint64_t>(mode.op) << 8 | mode.extension << 1 | (mode.projective ? 1 : 0);
-  for (const Pointer& handle : handles) key = hash_combine(key, handle.place.hash());
+  const bool samples = mode.op == ImageOp::kSample || mode.op == ImageOp::kGather || mode.op == ImageOp::kQueryLod;
+  for (const Pointer& handle : samples ? handles : handles.first(1)) key = hash_combine(key, handle.place.hash());
   return inputs.draw(key);
 }
 

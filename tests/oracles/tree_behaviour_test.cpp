@@ -113,6 +113,8 @@ TEST(TreeBehaviour, TexturesImagesAndInterpolationAreTheSameFunctions) {
     vec4 look(texture2D picture, vec2 at) { return textureOffset(sampler2D(picture, near), at, ivec2(1, 2)); }
     void main() {
       colour = look(pictures[1], interpolateAtSample(uv, 1).wx) + dFdx(uv);
+      colour.xy += vec2(textureSize(sampler2D(pictures[0], near), 1));
+      colour += texelFetch(sampler2D(pictures[0], near), ivec2(1), 0);
       imageStore(counts, ivec2(1, 2), uvec4(imageAtomicAdd(counts, ivec2(gl_FragCoord), 3)));
       if (uv.x > 0.5) discard;
     })",
