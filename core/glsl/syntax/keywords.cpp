@@ -125,7 +125,7 @@ constexpr auto kRows = std::to_array<Row>({
      kReserved,
      {kNever, 300}},
     {"precise image2DRect iimage2DRect uimage2DRect image2DMS iimage2DMS uimage2DMS image2DMSArray iimage2DMSArray "
-     "uimage2DMSArray",
+     "uimage2DMSArray dmat2 dmat3 dmat4 dmat2x2 dmat2x3 dmat2x4 dmat3x2 dmat3x3 dmat3x4 dmat4x2 dmat4x3 dmat4x4",
      kReserved,
      {kNever, 310}},
 });
@@ -168,6 +168,13 @@ void classify_word(Token& word, const Language& language) {
   const words::Meaning meaning = words::meaning_of(word.text(), language);
   word.kind = meaning.kind;
   word.detail = meaning.detail;
+}
+
+void check_name_length(const Token& name, const Language& language) {
+  constexpr size_t kLongestInEs = 1024;
+  if (name.size > kLongestInEs && language.offers({kNever, 300})) {
+    error(name.location(), fmt::format("a name is longer than {} characters", kLongestInEs));
+  }
 }
 
 void reject_reserved_word(const Token& word, const Language& language) {

@@ -5,10 +5,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "core/glsl/syntax/keywords.h"
 #include "core/glsl/syntax/lexer.h"
 
 namespace shakedown::glsl::syntax {
@@ -49,7 +51,7 @@ void read_body(Macro& macro, Line& line, const ParameterNumbers& parameters, con
     const Token& token = line.take();
     if (token.is(Token::Kind::kHash)) error(token.location(), "GLSL has no '#' operator");
     if (token.is(Token::Kind::kPaste)) {
-      language.require({110, 310}, token.location(), "'##'");
+      language.require({110}, token.location(), "'##'");
       if (count == 0 || line.at_end()) error(token.location(), "'##' cannot be at either end of a macro");
       follows_paste = true;
       continue;
@@ -101,6 +103,7 @@ Macro* MacroTable::predefine(std::string_view name) {
 
 void MacroTable::define(Line line) {
   const Token& name = read_macro_name(line);
+  check_name_length(name, dialect_.language());
   auto& macro = alloc::make<Macro>(*scratch_);
   ParameterNumbers parameters;
   if (!line.peek().follows_space && line.accept(Token::Kind::kOpenParen)) {

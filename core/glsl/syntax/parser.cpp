@@ -50,11 +50,8 @@ const Token& Parser::expect(Kind kind, std::string_view what) {
 }
 
 const Token& Parser::identifier() {
-  constexpr size_t kLongestInEs = 1024;
   const Token& name = expect(Kind::kIdentifier, "an identifier");
-  if (name.size > kLongestInEs && unit_.language.offers({kNever, 300})) {
-    error(name.location(), fmt::format("an identifier is longer than {} characters", kLongestInEs));
-  }
+  check_name_length(name, unit_.language);
   return name;
 }
 

@@ -6,10 +6,14 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "core/glsl/syntax/arithmetic.h"
+#include "core/glsl/syntax/conditionals.h"
 #include "core/glsl/syntax/expander.h"
 #include "core/glsl/syntax/keywords.h"
 #include "core/glsl/syntax/lexer.h"
@@ -18,26 +22,15 @@
 namespace shakedown::glsl::syntax {
 namespace {
 
-// An #if whose #endif is still to come.
-struct Conditional {
-  Location opened;
-  bool is_nested_in_skip;
-  bool is_taking = false;
-  bool has_taken = false;
-  bool has_else = false;
-};
-
 struct OpenFile {
   Lexer lexer;
-  std::vector<Conditional> conditionals = {};
+  Conditionals conditionals = {};
   bool is_at_line_start = true;
 
   // What __FILE__ gives, and what __LINE__ gives at one offset.
   uint64_t number = 0;
   uint64_t line = 1;
   uint32_t line_offset = 0;
-
-  bool is_skipping() const { return !conditionals.empty() && !conditionals.back().is_taking; }
 };
 
 std::vector<Token> rest_of_line(Lexer& lexer) {
@@ -69,7 +62,6 @@ class Preprocessor final : Surroundings {
   struct Directive {
     std::string_view name;
     void (Preprocessor::*obey)(const Token& name, Line line);
-    bool is_conditional = false;
   };
 
   const SourceFile& add_file(const Source& source, Location where) {
@@ -120,7 +112,7 @@ class Preprocessor final : Surroundings {
         if (made.is(Token::Kind::kIdentifier)) classify_word(made, dialect_.language());
       }
     }
-    if (!file_->conditionals.empty()) error(file_->conditionals.back().opened, "unterminated conditional directive");
+    file_->conditionals.expect_all_closed();
     return token;
   }
 
@@ -131,7 +123,7 @@ class Preprocessor final : Surroundings {
       if (starts_line && token.is(Token::Kind::kHash)) {
         read_directive();
         file_->is_at_line_start = true;
-      } else if (token.is(Token::Kind::kEnd) || (!token.ends_line() && !file_->is_skipping())) {
+      } else if (token.is(Token::Kind::kEnd) || (!token.ends_line() && !file_->conditionals.is_skipping())) {
         return token;
       }
     }
@@ -159,12 +151,6 @@ class Preprocessor final : Surroundings {
 
   void read_directive() {
     static constexpr auto kDirectives = std::to_array<Directive>({
-        {"if", &Preprocessor::on_if, true},
-        {"ifdef", &Preprocessor::on_if, true},
-        {"ifndef", &Preprocessor::on_if, true},
-        {"elif", &Preprocessor::on_else, true},
-        {"else", &Preprocessor::on_else, true},
-        {"endif", &Preprocessor::on_endif, true},
         {"define", &Preprocessor::on_define},
         {"undef", &Preprocessor::on_undef},
         {"extension", &Preprocessor::on_extension},
@@ -176,10 +162,12 @@ class Preprocessor final : Surroundings {
     Line line(tokens);
     if (line.at_end()) return;
     const Token& name = line.take();
+    if (Conditionals::is_directive(name.text())) {
+      return file_->conditionals.obey(name, line, [&] { return holds(name, line); });
+    }
+    if (file_->conditionals.is_skipping()) return;
     const auto* directive = std::ranges::find(kDirectives, name.text(), &Directive::name);
-    const bool is_known = directive != kDirectives.end();
-    if (file_->is_skipping() && !(is_known && directive->is_conditional)) return;
-    if (is_known) return (this->*directive->obey)(name, line);
+    if (directive != kDirectives.end()) return (this->*directive->obey)(name, line);
 
     if (name.text() == "error") {
       const Token& last = tokens[tokens.size() - 2];
@@ -196,10 +184,6 @@ class Preprocessor final : Surroundings {
   }
 
   bool holds(const Token& directive, Line line) {
-    if (directive.text() == "else") {
-      line.expect_end();
-      return true;
-    }
     if (directive.text().ends_with("def")) {
       const Token& name = line.expect(Token::Kind::kIdentifier, "the name of a macro");
       line.expect_end();
@@ -211,34 +195,6 @@ class Preprocessor final : Surroundings {
     const int64_t value = read_expression(condition, macros_, unknown_names);
     condition.expect_end();
     return value != 0;
-  }
-
-  void enter_group(Conditional& conditional, const Token& directive, Line line) {
-    conditional.is_taking = !conditional.is_nested_in_skip && !conditional.has_taken && holds(directive, line);
-    conditional.has_taken |= conditional.is_taking;
-  }
-
-  Conditional& innermost(const Token& directive) {
-    if (file_->conditionals.empty()) error(directive.location(), fmt::format("#{} without #if", directive.text()));
-    return file_->conditionals.back();
-  }
-
-  void on_if(const Token& name, Line line) {
-    file_->conditionals.push_back({name.location(), file_->is_skipping()});
-    enter_group(file_->conditionals.back(), name, line);
-  }
-
-  void on_else(const Token& name, Line line) {
-    Conditional& conditional = innermost(name);
-    if (conditional.has_else) error(name.location(), fmt::format("#{} after #else", name.text()));
-    conditional.has_else = name.text() == "else";
-    if (conditional.has_else && !conditional.is_nested_in_skip) line.expect_end();
-    enter_group(conditional, name, line);
-  }
-
-  void on_endif(const Token& name, Line line) {
-    if (!innermost(name).is_nested_in_skip) line.expect_end();
-    file_->conditionals.pop_back();
   }
 
   void on_define(const Token& /*name*/, Line line) { macros_.define(line); }
@@ -281,9 +237,8 @@ class Preprocessor final : Surroundings {
     }
     if (!options_.include) error(first.location(), fmt::format("'{}' file not found", inclusion.name));
     const Expected<Source> source = options_.include(inclusion);
-    if (!source)
-      (source.error().kind == Rejection::Kind::kInvalid ? error : not_supported)(first.location(),
-                                                                                 source.error().message);
+    if (!source && source.error().kind == Rejection::Kind::kInvalid) error(first.location(), source.error().message);
+    if (!source) not_supported(first.location(), source.error().message);
 
     OpenFile included{.lexer = Lexer(unit_, add_file(*source, first.location())), .number = file_->number};
     OpenFile* includer = std::exchange(file_, &included);

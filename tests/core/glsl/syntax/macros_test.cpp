@@ -63,7 +63,7 @@ TEST(Macros, RefuseMalformedDefinitions) {
   EXPECT_THAT(preprocessed("#define F(a) #a"), IsInvalid("no '#' operator"));
   EXPECT_THAT(preprocessed("#define F ## a"), IsInvalid("either end"));
   EXPECT_THAT(preprocessed("#define F a ##"), IsInvalid("either end"));
-  EXPECT_THAT(preprocessed("#version 100\n#define F a ## b"), IsInvalid("'##' needs"));
+  EXPECT_THAT(preprocessed("#version 320 es\n#define F a ## b"), IsInvalid("'##' is not part of GLSL ES"));
   EXPECT_THAT(preprocessed("#undef A B"), IsInvalid("expected the end of the directive"));
 }
 

@@ -136,6 +136,7 @@ TEST(Keywords, EsBoundsTheLengthOfAName) {
   EXPECT_TRUE(can_name_a_variable(repeated("a", 1024), "300 es"));
   EXPECT_FALSE(can_name_a_variable(repeated("a", 1025), "300 es"));
   EXPECT_TRUE(can_name_a_variable(repeated("a", 1025), "330"));
+  EXPECT_THAT(preprocessed("#version 300 es\n#define " + repeated("A", 1025)), IsInvalid("longer than 1024"));
 }
 
 TEST(Diagnostics, ShowTheLineAndACaret) {
