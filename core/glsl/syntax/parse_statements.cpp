@@ -81,6 +81,18 @@ ast::Statement& Parser::compound() {
 // The braces of a body are not one more level.
 ast::Statement& Parser::body() { return peek().is(Kind::kOpenBrace) ? compound() : statement(); }
 
+// Nor is an `else if`. Chains have a limit of their own.
+ast::Statement& Parser::else_part() {
+  const Token& first = peek();
+  if (!first.is(Kind::kIf)) return body();
+  const Level level(else_if_depth_, limits::kExpressionDepth, first, "'else if' chained");
+  auto& statement = make<ast::Statement>(first);
+  statement.kind = StatementKind::kIf;
+  control(statement);
+  close(statement, first);
+  return statement;
+}
+
 void Parser::braced_statements(ast::Statement& statement) {
   expect(Kind::kOpenBrace, "'{'");
   while (!accept(Kind::kCloseBrace)) {
@@ -102,7 +114,7 @@ void Parser::control(ast::Statement& statement) {
     case StatementKind::kIf:
       parenthesised(statement);
       statement.body = adopt(statement, body());
-      if (accept(Kind::kElse)) statement.otherwise = adopt(statement, body());
+      if (accept(Kind::kElse)) statement.otherwise = adopt(statement, else_part());
       return;
     case StatementKind::kSwitch: parenthesised(statement); return braced_statements(statement);
     case StatementKind::kDoWhile:

@@ -109,6 +109,7 @@ class Parser {
   ast::Statement& simple_statement();
   ast::Statement& compound();
   ast::Statement& body();
+  ast::Statement& else_part();
   void control(ast::Statement& statement);
   void jump_or_label(ast::Statement& statement);
   void for_header(ast::Statement& loop);
@@ -123,6 +124,7 @@ class Parser {
   size_t next_ = 0;
   uint32_t expression_depth_ = 0;
   uint32_t statement_depth_ = 0;
+  uint32_t else_if_depth_ = 0;
   uint32_t struct_depth_ = 0;
 };
 
