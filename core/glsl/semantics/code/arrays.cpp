@@ -3,13 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <string_view>
-#include <utility>
 
 #include "core/glsl/built_ins/types.h"
-#include "core/glsl/built_ins/variables.h"
 #include "core/glsl/semantics/code.h"
 #include "core/glsl/semantics/code/expressions.h"
 #include "core/glsl/semantics/declarations.h"
@@ -22,13 +19,6 @@ constexpr Since kLengthOfVectors = {420, 310, {Extension::ARB_shading_language_4
 constexpr Since kLengthAtLinking = {430, kNever, {Extension::ARB_shader_storage_buffer_object}};
 constexpr Since kUnrollingIsNoExcuse = {130, 300};
 constexpr Since kDynamicResourceIndex = {400, 320, {Extension::ARB_gpu_shader5}};
-
-// The built-in arrays that a shader sizes, and the constants that bound them.
-constexpr auto kBoundedArrays = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"gl_TexCoord", "gl_MaxTextureCoords"},
-    {"gl_ClipDistance", "gl_MaxClipDistances"},
-    {"gl_CullDistance", "gl_MaxCullDistances"},
-});
 
 // These take an array that has no size, which is a variable or a member of a block.
 
@@ -56,14 +46,7 @@ bool is_sized_by_descriptors(const Context& context, const tree::Expression& arr
   return is_resource && context.language.has(Extension::EXT_nonuniform_qualifier);
 }
 
-void note_index_of_unsized(Context& context, const tree::Expression& array, uint32_t index, Location where) {
-  const std::string_view name = name_of_unsized(array);
-  for (const auto& [bounded, limit] : kBoundedArrays) {
-    if (name == bounded && index >= implementation_limit(limit)) {
-      error(where, fmt::format("index {} of '{}' is not below {}, which is {}", index, name, limit,
-                               implementation_limit(limit)));
-    }
-  }
+void note_index_of_unsized(Context& context, const tree::Expression& array, uint32_t index) {
   const int key = array.is<tree::Field>() ? static_cast<int>(array.to<tree::Field>().member()) : -1;
   uint32_t& largest = context.program.usage[tree::variable_of(array)].largest_index[key];
   largest = std::max(largest, index);
@@ -75,7 +58,7 @@ void check_constant_index(Context& context, const tree::Expression& base, int64_
   if (index < 0 || index >= bound) {
     error(where, fmt::format("index {} is out of range for '{}'", index, type_name(type)));
   }
-  if (type.is_runtime_array() && !is_sized_by_buffer(base)) note_index_of_unsized(context, base, index, where);
+  if (type.is_runtime_array() && !is_sized_by_buffer(base)) note_index_of_unsized(context, base, index);
 }
 
 // GLSL 4.60 sections 4.1.7 and 4.3.9; GLSL ES 3.20 sections 4.1.7, 4.3.6 and 4.3.9.

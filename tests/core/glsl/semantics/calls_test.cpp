@@ -108,6 +108,19 @@ TEST(Precise, ReachesWhatFlowsIntoTheVariableInTheSameFunction) {
   EXPECT_THAT(precise, testing::UnorderedElementsAre("fmul", "fadd", "fneg"));
 }
 
+TEST(Precise, ReachesALaterWriteOnlyRoundALoop) {
+  const auto shader = test::compile_tree(R"(void main() {
+    float a = float(w[0]);
+    precise float kept;
+    for (int i = 0; i < 2; ++i) { kept = a; a *= 3.0; }
+    a += kept;
+    w[0] = uint(a);
+  })");
+  for (const tree::Operation* operation : test::all<tree::Operation>(shader)) {
+    EXPECT_EQ(operation->is_precise(), operation->op() == ssa::Op::kFMul) << operation->info().name;
+  }
+}
+
 TEST(HandlesInStructs, BecomeUniformsAndParametersOfTheirOwn) {
   const auto shader = test::compile_tree(R"(#version 400
     struct Maps { sampler2D map[2]; };
