@@ -133,8 +133,9 @@ double float_result(const Lane& lane) {
 uint64_t pack_field(Packing packing, double value, unsigned size) {
   if (packing == Packing::kHalf) return float_to_bits(value, 16);
   const bool is_signed = packing == Packing::kSnorm;
-  const auto scale = static_cast<double>(bit_mask(is_signed ? size - 1 : size));
-  return std::lround(clamp(value, is_signed ? -1 : 0, 1) * scale) & bit_mask(size);
+  // The product is a float before it is rounded, as on a device: 0.9 of 255 is the tie 229.5, and not just under it.
+  const auto scale = static_cast<float>(bit_mask(is_signed ? size - 1 : size));
+  return std::lround(static_cast<float>(clamp(value, is_signed ? -1 : 0, 1)) * scale) & bit_mask(size);
 }
 
 double unpack_field(Packing packing, uint64_t field, unsigned size) {
