@@ -125,6 +125,15 @@ TEST(Evaluator, GivesUndefinedBehaviourAValueOnlyOnRequest) {
   }
 }
 
+TEST(Evaluator, SparesTheLinkerACallThatAConstantRulesOut) {
+  const auto error_if = [](std::string_view condition) {
+    return test::error_of(fmt::format("uint missing(); void main() {{ if ({}) w[0] = missing(); }}", condition));
+  };
+  EXPECT_EQ(error_if("abs(-1) != 1"), "");
+  EXPECT_THAT(error_if("abs(-1) == 1"), testing::HasSubstr("never defined"));
+  EXPECT_THAT(error_if("w[1] == 1u"), testing::HasSubstr("never defined"));
+}
+
 TEST(Evaluator, AllocatesOnlyItsResult) {
   const Trial trial("mat2", "inverse(mat2(2, 0, 0, 4))");
   const size_t before = blocks_in(*trial.shader);

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "core/glsl/semantics/declarations/link.h"
 #include "core/support/limits.h"
+#include "core/tree/evaluate.h"
 
 namespace shakedown::glsl::declarations {
 namespace {
@@ -71,6 +74,35 @@ void call_initializers(Program& program) {
   program.calls.push_back({&main, &program.initializers, start_of(program.interface.units.front())});
 }
 
+// Whether a constant condition keeps it from ever being run.
+bool is_never_run(const tree::Node& node, const alloc::Scratch& scratch) {
+  for (const tree::Node* inner = &node; inner->parent() != nullptr; inner = inner->parent()) {
+    const tree::If* branch = inner->parent()->as<tree::If>();
+    const tree::Constant* taken = branch != nullptr ? evaluate(scratch, branch->condition()) : nullptr;
+    if (taken != nullptr && (taken->integer() != 0) != (inner == &branch->then_block())) return true;
+  }
+  return false;
+}
+
+// `if (false) missing();` links, as it does with a driver that folds constants before it looks for the function.
+void drop_calls_never_made(Program& program, const std::unordered_set<const tree::Function*>& undefined) {
+  const alloc::Root<alloc::Scratch> scratch = alloc::make_scratch();
+  std::set<std::pair<const tree::Function*, const tree::Function*>> left;
+  for (const tree::Function& function : program.shader.functions()) {
+    for (const tree::Call* call : tree::collect<tree::Call>(function.body())) {
+      if (!undefined.contains(&call->callee())) continue;
+      if (is_never_run(*call, *scratch)) {
+        call->parent()->remove();
+      } else {
+        left.emplace(&function, &call->callee());
+      }
+    }
+  }
+  std::erase_if(program.calls, [&](const CallSite& call) {
+    return undefined.contains(call.callee) && !left.contains({call.caller, call.callee});
+  });
+}
+
 }  // namespace
 
 std::optional<Complaint> find_recursion(std::span<const CallSite> calls) {
@@ -94,10 +126,6 @@ void link_functions(Program& program) {
   call_initializers(program);
   if (const std::optional<Complaint> recursion = find_recursion(program.calls))
     fail_link(recursion->where, recursion->message);
-  CallGraph graph(program.calls);
-  const tree::Function& main = program.shader.entry_point();
-  graph.visit(main);
-
   std::unordered_set<const tree::Function*> undefined;
   for (const Signature& signature : program.interface.functions) {
     if (signature.defined_in == nullptr) undefined.insert(signature.symbol.function);
@@ -105,6 +133,11 @@ void link_functions(Program& program) {
   for (const Dispatcher& dispatcher : program.interface.dispatchers) {
     if (dispatcher.function->body().empty()) undefined.insert(dispatcher.function);
   }
+  if (!undefined.empty()) drop_calls_never_made(program, undefined);
+  CallGraph graph(program.calls);
+  const tree::Function& main = program.shader.entry_point();
+  graph.visit(main);
+
   for (const CallSite& call : program.calls) {
     if (!graph.has_visited(*call.caller)) continue;
     if (undefined.contains(call.callee)) {
