@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <optional>
 
 #include "core/ssa/fold.h"
@@ -26,6 +27,12 @@ uint64_t fold_pair(Op op, ValueType result, const ConstantValue& left, const Con
   return ssa::fold(op, result, std::array{left, right})->bits[0];
 }
 
+// GLSL lets ldexp flush a result that is too small to be normal, and piglit's tests count on it.
+uint64_t flush_denormal(uint64_t bits, unsigned size) {
+  const uint64_t exponent_field = float_to_bits(std::numeric_limits<double>::infinity(), size);
+  return (bits & exponent_field) == 0 ? bits & ~bit_mask(size - 1) : bits;
+}
+
 // One scalar at a time, which serves matrices too, and keeps an undefined component from spoiling the others.
 bool operate_by_component(const Operation& operation, std::span<const Value> operands, Bits result) {
   bool is_defined = true;
@@ -37,6 +44,7 @@ bool operate_by_component(const Operation& operation, std::span<const Value> ope
     const std::optional<ConstantValue> folded =
         ssa::fold(operation.op(), operation.type().scalar().value, std::span(scalars).first(operands.size()));
     result[component] = folded ? folded->bits[0] : 0;
+    if (operation.op() == Op::kLdexp) result[component] = flush_denormal(result[component], folded->type.bits);
     is_defined &= folded.has_value();
   }
   return is_defined;

@@ -31,6 +31,7 @@ TEST(BuiltInFunctions, FoldToTheValuesOfTheSpecification) {
            "mix(vec2(1), vec2(5), 0.25) == vec2(2) && mix(ivec2(1), ivec2(5), bvec2(true, false)) == ivec2(5, 1)",
            "step(1.0, vec3(0, 1, 2)) == vec3(0, 1, 1) && smoothstep(0.0, 2.0, vec2(1, 3)) == vec2(0.5, 1)",
            "roundEven(vec2(2.5, 3.5)) == vec2(2, 4) && ldexp(3.0, 2) == 12.0",
+           "floatBitsToUint(ldexp(-0.5, -127)) == 0x80000000u && packUnorm4x8(vec4(0.9, 0, 0, 0)) == 230u",
            "abs(atan(1.0, -1.0) - radians(135.0)) < 1e-5",
            "floatBitsToInt(-2.0) == int(0xc0000000) && uint16BitsToFloat16(0x3c00us) == 1.0hf",
            "packUnorm4x8(vec4(1, 0, 0, 2)) == 0xff0000ffu && unpackHalf2x16(0xc0003c00u) == vec2(1, -2)",
