@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "tests/passes/tree/counting.h"
 #include "tests/passes/tree/translated.h"
 
 namespace shakedown::test {
@@ -201,9 +200,11 @@ TEST(TreeToSsa, EmitsVertices) {
   EXPECT_THAT(capabilities_of(shader), Contains(spv::Capability::GeometryPointSize));
 }
 
-TEST(TreeToSsa, DeclinesStepsThatItsContinuesWouldRepeatPastTheLimit) {
-  const auto shader = compile_tree("void main() { for (uint i = 0u; i < 2u; " + repeated("i += w[0], ", 800) +
-                                   "++i) {" + repeated("if (w[1] == i) continue;", 800) + "} }");
+TEST(TreeToSsa, DeclinesAShaderThatExpandsPastTheLimit) {
+  const auto shader = compile_tree("uint a[1 << 20], b[1 << 20]; void main() { w[0] = a[w[1]] + b[w[2]]; }");
+  for (tree::Variable& global : shader->globals()) {
+    if (global.storage == Storage::kPrivate) global.initializer.create(global, global.type->scalar_count);
+  }
   const Expected<ssa::ShaderPtr> result = tree::tree_to_ssa(*shader);
   ASSERT_FALSE(result);
   EXPECT_THAT(result.error().message, HasSubstr("limit"));
