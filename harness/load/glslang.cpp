@@ -1,7 +1,6 @@
 #include "harness/load/glslang.h"
 
 #include <fmt/core.h>
-#include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 #include <glslang/build_info.h>
@@ -13,6 +12,7 @@
 #include "core/support/assert.h"
 #include "core/support/limits.h"
 #include "harness/load/glsl_source.h"
+#include "harness/load/glslang_limits.h"
 #include "harness/load/text.h"
 
 namespace shakedown::loading {
@@ -165,7 +165,7 @@ std::expected<Words, GlslError> run_glslang(const GlslSource& source, Dialect di
   shader.setStringsWithLengthsAndNames(strings.data(), nullptr, names.data(), static_cast<int>(strings.size()));
   const EShMessages messages = configure(shader, dialect, spirv_version);
   Includer includer(options.include_folders);
-  if (!shader.parse(GetDefaultResources(), kVersionWithoutDirective, false, messages, includer)) {
+  if (!shader.parse(&glslang_limits(), kVersionWithoutDirective, false, messages, includer)) {
     return first_error(path, shader.getInfoLog(), 0);
   }
 
