@@ -77,7 +77,7 @@ void compare_roads(const tree::Shader& ours, std::span<const uint32_t> theirs, c
   const Expected<ssa::ShaderPtr> read = spirv::read(theirs);
   const tree::ShaderPtr rebound = tree::clone(ours);
   if (!read || !take_bindings(*rebound, **read)) return;
-  Agreement agreement = check_agreement({"our own road", *rebound}, {"glslang's road", **read}, options.behaviour);
+  RoadComparison agreement = check_agreement({"our own road", *rebound}, {"glslang's road", **read}, options.behaviour);
   result.compared += agreement.compared;
   result.compared_exactly += agreement.compared_exactly;
   result.compared_across_roads += agreement.compared;

@@ -32,8 +32,8 @@ Finding disagreement(const Translation& first, const Translation& second, const 
 
 }  // namespace
 
-Agreement check_agreement(const Translation& first, const Translation& second, const BehaviourOptions& options) {
-  Agreement agreement;
+RoadComparison check_agreement(const Translation& first, const Translation& second, const BehaviourOptions& options) {
+  RoadComparison agreement;
   interpreter::Interpreter machine;
   const interpreter::Trials trials = find_defined_runs(machine, first.shader, options);
   interpreter::Run first_run;

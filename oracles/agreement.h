@@ -20,12 +20,12 @@ struct Translation {
   ShaderView shader;
 };
 
-struct Agreement {
+struct RoadComparison {
   std::optional<Finding> finding;
   uint64_t compared = 0;
   uint64_t compared_exactly = 0;
 };
 
-Agreement check_agreement(const Translation& first, const Translation& second, const BehaviourOptions& options);
+RoadComparison check_agreement(const Translation& first, const Translation& second, const BehaviourOptions& options);
 
 }  // namespace shakedown
