@@ -26,8 +26,15 @@ constexpr Since kOneNameSpace = {120, 100};               // Before that, a vari
 constexpr Since kConstantCalls = {120, 100};
 constexpr Since kSwizzledInterpolants = {440, kNever};
 
-// Those that an image cannot lose by being passed to a function.
-constexpr auto kLastingQualifiers = std::to_array<std::pair<bool MemoryAccess::*, std::string_view>>({
+// One that an image cannot lose by being passed to a function.
+struct LastingQualifier {
+  bool MemoryAccess::* flag;
+  std::string_view word;
+  Since may_be_lost = {};
+};
+
+constexpr auto kLastingQualifiers = std::to_array<LastingQualifier>({
+    {&MemoryAccess::restrict, "restrict", {420, 310}},
     {&MemoryAccess::coherent, "coherent"},
     {&MemoryAccess::is_volatile, "volatile"},
     {&MemoryAccess::read_only, "readonly"},
@@ -65,12 +72,12 @@ void check_need(Context& context, Needs needs, const Value& argument) {
   }
 }
 
-void check_handle(const ParameterSymbol& parameter, const Value& argument) {
+void check_handle(const Language& language, const ParameterSymbol& parameter, const Value& argument) {
   if (argument.expression->is<tree::Construct>()) {
     error(argument.location, "the constructor of a sampler can only be the argument of a built-in function");
   }
-  for (const auto& [qualifier, word] : kLastingQualifiers) {
-    if (argument.access.*qualifier && !(parameter.access.*qualifier)) {
+  for (const auto& [flag, word, may_be_lost] : kLastingQualifiers) {
+    if (argument.access.*flag && !(parameter.access.*flag) && !language.offers(may_be_lost)) {
       error(argument.location, fmt::format("the argument is {}, but the parameter is not", word));
     }
   }
@@ -85,7 +92,7 @@ void settle_arguments(Context& context, const Overload& callee, std::span<Value>
     if (parameter.direction != Direction::kIn) check_write(context, argument);
     check_need(context, parameter.needs, argument);
     if (callee.declared != nullptr && parameter.type->has_handles()) {
-      check_handle(callee.declared->parameters[index], argument);
+      check_handle(context.language, callee.declared->parameters[index], argument);
     }
 
     if (parameter.direction != Direction::kIn || takes_place(parameter)) {
@@ -167,7 +174,7 @@ Value fixed_function_transform(Context& context, Location where) {
   return {.expression = &context.builder.product(*matrix.expression, *vertex.expression)};
 }
 
-// The tree IR takes every index to be non-uniform, so this changes nothing.
+// It is not followed through the code: with the extension, any index of a descriptor is taken to be non-uniform.
 Value analyze_non_uniform(Context& context, const ast::Expression& call) {
   if (call.operands.size() != 1) error(call.location, "nonuniformEXT takes one argument");
   const Value value = analyze_read(context, call.operand(0));

@@ -4,6 +4,7 @@
 
 #include "core/glsl/built_ins/types.h"
 #include "core/glsl/semantics/code.h"
+#include "core/glsl/semantics/declarations.h"
 #include "core/support/limits.h"
 
 namespace shakedown::glsl::code {
@@ -12,6 +13,10 @@ namespace {
 tree::Cursor cursor_of(const Context& context, const Value& value) {
   tree::Block* block = context.builder.cursor().block;
   return {block, value.follows != nullptr ? value.follows->next() : block->children().first()};
+}
+
+bool is_every_vertex(const Context& context, const tree::Expression& place) {
+  return place.is<tree::Reference>() && is_arrayed_by_vertex(context, *tree::variable_of(place));
 }
 
 void check_nesting(const Context& context, Location where) {
@@ -41,6 +46,7 @@ void check_write(Context& context, const Value& place) {
   if (reason == nullptr && place.access.read_only) reason = "it is readonly";
   if (reason == nullptr && type.without_arrays().is_block) reason = "it is a block";
   if (reason == nullptr && type.is_runtime_array()) reason = "it is an array that has no size";
+  if (reason == nullptr && is_every_vertex(context, *place.expression)) reason = "it holds the other vertices too";
   if (type.has_handles()) reason = "its type is opaque";
 
   tree::Variable* variable = place.is_place ? tree::variable_of(*place.expression) : nullptr;

@@ -66,6 +66,13 @@ TEST(Arguments, MustBeWhatTheParameterNeeds) {
   }
 }
 
+TEST(Arguments, MayLoseRestrictFromVersion420) {
+  const char* globals = R"(#extension GL_ARB_shader_image_load_store : require
+    restrict writeonly uniform image2D image; void take(writeonly image2D p) {})";
+  EXPECT_THAT(error_in("150", "take(image);", globals), HasSubstr("the argument is restrict"));
+  EXPECT_THAT(error_in("420", "take(image);", globals), IsEmpty());
+}
+
 TEST(Calls, OfAPatchBarrierMustBeReachedByEveryInvocation) {
   const auto error = [](const char* body) {
     return error_in("450", body, "layout(vertices = 3) out; bool b;", Stage::kTessellationControl);
