@@ -7,6 +7,17 @@
 #include "passes/tree/tree_to_ssa/translation.h"
 
 namespace shakedown::tree::to_ssa {
+namespace {
+
+// Whether it chooses a descriptor, and may choose another in the next invocation.
+bool is_non_uniform(const Index& element) {
+  const Variable* variable = variable_of(element);
+  const Type& inner = element.type().without_arrays();
+  return variable != nullptr && variable->decoration(spv::Decoration::NonUniform) && !element.index().is<Constant>() &&
+         (inner.is_block || inner.is_handle());
+}
+
+}  // namespace
 
 ssa::Swizzle lanes_of(const Swizzle& swizzle) {
   ssa::Swizzle lanes;
@@ -23,7 +34,9 @@ Place FunctionTranslation::place(const Expression& expression) {
     case Node::Kind::kCall: return *call(expression.to<Call>());
     case Node::Kind::kIndex: {
       const Place base = place(expression.operand(0));
-      return memory_.child(base, index(expression.operand(1)));
+      Place element = memory_.child(base, index(expression.operand(1)));
+      element.path.non_uniform |= is_non_uniform(expression.to<Index>());
+      return element;
     }
     case Node::Kind::kConstant:
       return {whole_.globals.table(expression.type(), expression.to<Constant>().bits()), &expression.type()};
@@ -72,7 +85,9 @@ ssa::Path FunctionTranslation::view_of(const Expression& buffer, ValueType scala
   const auto* element = buffer.as<Index>();
   if (element == nullptr) return whole_.globals.view(buffer.to<Reference>().variable(), scalar, length);
   const Place blocks = {view_of(element->base(), scalar, length), &element->base().type()};
-  return memory_.child(blocks, index(element->index())).path;
+  ssa::Path block = memory_.child(blocks, index(element->index())).path;
+  block.non_uniform |= is_non_uniform(*element);
+  return block;
 }
 
 ssa::Value& FunctionTranslation::array_length(const ArrayLength& length) {

@@ -14,7 +14,7 @@ uint32_t checked_bytes(uint64_t bytes) {
 
 std::vector<Decoration> without_placement(std::span<const Decoration> decorations) {
   using enum spv::Decoration;
-  static constexpr std::array kPlacement = {Offset, Alignment, RowMajor, ColMajor, Location};
+  static constexpr std::array kPlacement = {Offset, Alignment, RowMajor, ColMajor, Location, NonUniform};
   std::vector<Decoration> kept(decorations.begin(), decorations.end());
   std::erase_if(kept, [](const Decoration& each) { return std::ranges::count(kPlacement, each.kind) != 0; });
   return kept;

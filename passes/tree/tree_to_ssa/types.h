@@ -43,7 +43,7 @@ class Types {
 // Declines a size that SPIR-V's 32-bit offsets cannot say.
 uint32_t checked_bytes(uint64_t bytes);
 
-// All but those that say where something lies, which a buffer's types say instead.
+// All but those that say where something lies, which a buffer's types say instead, and NonUniform, which derefs say.
 std::vector<Decoration> without_placement(std::span<const Decoration> decorations);
 
 }  // namespace shakedown::tree::to_ssa

@@ -38,12 +38,8 @@ bool is_over_vertices(const Context& context, const tree::Expression& array) {
   return array.is<tree::Reference>() && is_arrayed_by_vertex(context, *tree::variable_of(array));
 }
 
-bool is_sized_by_descriptors(const Context& context, const tree::Expression& array) {
-  const Storage storage = tree::variable_of(array)->storage;
-  const bool is_resource =
-      storage == Storage::kHandle ||
-      (array.type().without_arrays().is_block && (storage == Storage::kUniform || storage == Storage::kBuffer));
-  return is_resource && context.language.has(Extension::EXT_nonuniform_qualifier);
+bool is_descriptor_array(const Context& context, const tree::Expression& array) {
+  return has_descriptor_indexing(context.language, *tree::variable_of(array)) && array.is<tree::Reference>();
 }
 
 void note_index_of_unsized(Context& context, const tree::Expression& array, uint32_t index) {
@@ -69,7 +65,7 @@ void check_dynamic_index(const Context& context, tree::Index& element, Location 
   if (!base.type().is_array() || variable == nullptr) return;
 
   if (base.type().is_runtime_array() && !is_sized_by_buffer(base) && !is_over_vertices(context, base) &&
-      !is_sized_by_descriptors(context, base)) {
+      !is_descriptor_array(context, base)) {
     error(where, fmt::format("'{}' has no size, so its index must be a constant expression", name_of_unsized(base)));
   }
 
@@ -151,7 +147,7 @@ Value analyze_method(Context& context, const ast::Expression& expression) {
   }
   tree::Expression& array = *base.expression;
   if (!is_sized_by_buffer(array) && (!context.language.offers(kLengthAtLinking) || is_over_vertices(context, array) ||
-                                     is_sized_by_descriptors(context, array))) {
+                                     is_descriptor_array(context, array))) {
     error(where, fmt::format("'{}' has no size yet, so it has no length()", name_of_unsized(array)));
   }
   return {.expression = &context.builder.array_length(array)};

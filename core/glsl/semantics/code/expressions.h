@@ -37,6 +37,7 @@ Value analyze_short_circuit(Context& context, const ast::Expression& expression)
 Value analyze_conditional(Context& context, const ast::Expression& expression);
 
 // places.cpp
+bool has_descriptor_indexing(const Language& language, const tree::Variable& variable);
 bool is_subroutine_uniform(const Symbol& symbol);
 Value analyze_name(Context& context, std::string_view name, Location where);
 Value analyze_field(Context& context, const ast::Expression& expression);

@@ -57,6 +57,13 @@ Value select_components(Context& context, Value base, std::string_view letters, 
 
 }  // namespace
 
+// An array of resources that needs no size, and whose index may differ between invocations.
+bool has_descriptor_indexing(const Language& language, const tree::Variable& variable) {
+  if (!language.has(Extension::EXT_nonuniform_qualifier) || !variable.type->is_array()) return false;
+  const bool is_in_buffer = variable.storage == Storage::kUniform || variable.storage == Storage::kBuffer;
+  return variable.storage == Storage::kHandle || (is_in_buffer && variable.type->without_arrays().is_block);
+}
+
 // Its one overload dispatches, and takes the uniform's value before the parameters that were declared.
 bool is_subroutine_uniform(const Symbol& symbol) {
   return symbol.kind == Symbol::Kind::kVariable && symbol.overloads.size() == 1 &&
@@ -70,6 +77,8 @@ Value analyze_name(Context& context, std::string_view name, Location where) {
   tree::Variable& variable = *symbol->variable.variable;
 
   variable.is_statically_used = true;
+  // tree_to_ssa moves this to each access whose index is not constant.
+  if (has_descriptor_indexing(context.language, variable)) variable.decorate(spv::Decoration::NonUniform);
   Location& first_use = context.program.usage[&variable].first_use;
   if (first_use.file == nullptr) first_use = where;
 

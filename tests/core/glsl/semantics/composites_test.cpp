@@ -1,5 +1,7 @@
 // Subscripts, swizzles, length(), constructors and lists in braces.
 
+#include "core/ssa/print.h"
+#include "passes/tree/passes.h"
 #include "tests/core/glsl/semantics/code_support.h"
 
 namespace shakedown::glsl::code {
@@ -35,10 +37,20 @@ TEST(Subscripts, OfResourcesMayVaryOnlyInLaterVersions) {
 
 TEST(Subscripts, LetATessellationControlShaderWriteOnlyItsOwnVertex) {
   const auto error = [](const char* body) {
-    return error_in("450", body, "layout(vertices = 3) out; patch out float p[2];", Stage::kTessellationControl);
+    return error_in("450", body, "layout(vertices = 3) out; patch out float p[2]; out float v[];",
+                    Stage::kTessellationControl);
   };
   EXPECT_THAT(error("gl_out[gl_InvocationID].gl_Position.x = gl_out[0].gl_Position.y; p[1] = 1.0;"), IsEmpty());
   EXPECT_THAT(error("gl_out[0].gl_Position.x = 1.0;"), HasSubstr("not gl_InvocationID"));
+  EXPECT_THAT(error("v = float[](1, 2, 3);"), HasSubstr("the other vertices"));
+}
+
+TEST(Subscripts, OfDescriptorsStayNonUniformInTheSsaIr) {
+  const auto shader = test::compile_tree(R"(
+    #extension GL_EXT_nonuniform_qualifier : require
+    layout(binding = 1) buffer Many { uint word; } many[];
+    void main() { w[w[1]] = many[nonuniformEXT(w[0])].word; })");
+  EXPECT_THAT(to_string(**tree::tree_to_ssa(*shader)), HasSubstr("non_uniform @many"));
 }
 
 TEST(Swizzles, AreOfOneSetAndWithinTheVector) {
