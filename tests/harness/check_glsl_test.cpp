@@ -56,6 +56,23 @@ TEST(CheckGlsl, ComparesTheRoadsOfAnOpenGlShaderByName) {
   EXPECT_GT(result.compared_across_roads, 0U);
 }
 
+TEST(CheckGlsl, BothRoadsHaveTheSameLimits) {
+  const CheckResult result = check_compute("void main() { w[0] = gl_MaxDrawBuffers; w[1] = gl_MaxVertexAttribs; }");
+  EXPECT_EQ(told(result), "pass ");
+  EXPECT_GT(result.compared_across_roads, 0U);
+}
+
+TEST(CheckGlsl, TheOutputsOfExtensionsGetTheirCapabilities) {
+  EXPECT_EQ(told(check_file("a.vert", R"(#version 450
+    #extension GL_ARB_shader_viewport_layer_array : require
+    void main() { gl_Layer = 1; gl_ViewportIndex = 2; })")),
+            "pass ");
+  EXPECT_EQ(told(check_file("a.frag", R"(#version 450
+    #extension GL_ARB_shader_stencil_export : require
+    void main() { gl_FragStencilRefARB = 1; })")),
+            "pass ");
+}
+
 TEST(CheckGlsl, ChecksThroughGlslangWhatOurFrontEndLacks) {
   constexpr std::string_view kText = R"(#version 450
     #extension GL_KHR_shader_subgroup_quad : require

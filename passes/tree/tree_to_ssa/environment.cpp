@@ -27,6 +27,7 @@ constexpr auto kBuiltInCapabilities = std::to_array<std::pair<BuiltIn, Capabilit
     {BuiltIn::DrawIndex, Capability::DrawParameters},
     {BuiltIn::DeviceIndex, Capability::DeviceGroup},
     {BuiltIn::ViewIndex, Capability::MultiView},
+    {BuiltIn::FragStencilRefEXT, Capability::StencilExportEXT},
 });
 
 constexpr auto kDecorationCapabilities = std::to_array<std::pair<spv::Decoration, Capability>>({
@@ -40,6 +41,8 @@ constexpr auto kExtensions = std::to_array<std::pair<Capability, std::string_vie
     {Capability::DrawParameters, "SPV_KHR_shader_draw_parameters"},
     {Capability::DeviceGroup, "SPV_KHR_device_group"},
     {Capability::MultiView, "SPV_KHR_multiview"},
+    {Capability::StencilExportEXT, "SPV_EXT_shader_stencil_export"},
+    {Capability::ShaderViewportIndexLayerEXT, "SPV_EXT_shader_viewport_index_layer"},
     {Capability::StorageBuffer16BitAccess, "SPV_KHR_16bit_storage"},
     {Capability::UniformAndStorageBuffer16BitAccess, "SPV_KHR_16bit_storage"},
     {Capability::StoragePushConstant16, "SPV_KHR_16bit_storage"},
@@ -138,6 +141,9 @@ class Needs {
       if (built_in == BuiltIn::FragDepth && !has(spv::ExecutionMode::DepthReplacing)) {
         modes_.push_back({spv::ExecutionMode::DepthReplacing});
       }
+      if (built_in == BuiltIn::FragStencilRefEXT) modes_.push_back({spv::ExecutionMode::StencilRefReplacingEXT});
+    } else if ((built_in == BuiltIn::Layer || built_in == BuiltIn::ViewportIndex) && stage_ != Stage::kGeometry) {
+      add(Capability::ShaderViewportIndexLayerEXT);
     } else if (built_in == BuiltIn::PointSize && stage_ != Stage::kVertex) {
       add(stage_ == Stage::kGeometry ? Capability::GeometryPointSize : Capability::TessellationPointSize);
     }
