@@ -95,6 +95,10 @@ class Needs {
  public:
   Needs(const ssa::Shader& shader, std::span<const ExecutionMode> modes)
       : stage_(shader.stage()), modes_(modes.begin(), modes.end()) {
+    // Vulkan has only one origin. An application gets OpenGL's from it by the viewport that it sets.
+    for (ExecutionMode& each : modes_) {
+      if (each.mode == spv::ExecutionMode::OriginLowerLeft) each.mode = spv::ExecutionMode::OriginUpperLeft;
+    }
     if (has(spv::ExecutionMode::Xfb)) add(Capability::TransformFeedback);
     for (const shakedown::Variable& global : shader.globals()) {
       add_for(global.decorations.span());

@@ -176,6 +176,15 @@ TEST(TreeToSsa, SamplesInterpolatesAndDiscards) {
   EXPECT_THAT(capabilities_of(shader), IsSupersetOf({SampledCubeArray, Sampled1D, SampleRateShading, Geometry}));
 }
 
+TEST(TreeToSsa, MakesAnOldFragmentShaderValidForVulkan) {
+  EXPECT_THAT(compile_tree(R"(#version 120
+    uniform sampler2D image;
+    uniform float fade = 0.5;
+    void main() { gl_FragColor = texture2D(image, gl_TexCoord[1].xy) * gl_Color * fade + gl_FragCoord; })",
+                           {}, Stage::kFragment),
+              TranslatesFaithfully());
+}
+
 TEST(TreeToSsa, AsksForNarrowStorageOnlyWhereItIsUsed) {
   const auto shader = compile_tree(R"(
     layout(push_constant) uniform Push { uint16_t small; };
