@@ -123,7 +123,6 @@ int64_t constant_integer(Context& context, const ast::Expression& expression, st
 }
 
 Initializer analyze_initializer(Context& context, const ast::Expression& initializer, const Type& declared) {
-  if (declared.is_array()) context.language.require(code::kArrayValues, initializer.location, "initialising an array");
   const code::Value value = code::analyze_initial_value(context, initializer, declared);
   return {*value.expression, value.is_constant};
 }
