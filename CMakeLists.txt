@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(shakedown VERSION 0.1.0 LANGUAGES CXX)
 
 option(SHAKEDOWN_SANITIZE "Build with AddressSanitizer, LeakSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SHAKEDOWN_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(SHAKEDOWN_PROFILE "Count the lines of core/ and passes/ that run, for llvm-cov" OFF)
 
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19)
@@ -32,10 +33,16 @@ if(SHAKEDOWN_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
   add_compile_options(${sanitizers})
   add_link_options(${sanitizers})
+elseif(SHAKEDOWN_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 endif()
 
 # The code under test counts its edges for libFuzzer in every build, which is cheap, and saves compiling it twice.
-set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
+# Threads share the counters with no lock, so the build that looks for races is the exception.
+if(NOT SHAKEDOWN_SANITIZE_THREADS)
+  set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
+endif()
 if(SHAKEDOWN_PROFILE)
   list(APPEND coverage -fprofile-instr-generate -fcoverage-mapping "SHELL:-mllvm -runtime-counter-relocation"
        -Wno-unused-command-line-argument)

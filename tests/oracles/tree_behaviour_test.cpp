@@ -51,10 +51,12 @@ class EveryLayout : public testing::TestWithParam<const char*> {};
 TEST_P(EveryLayout, PutsEachScalarWhereGlslangDoes) {
   const std::string text = std::string(R"(
     #extension GL_EXT_scalar_block_layout : require
-    struct Inner { double d; bvec3 b; mat2x3 m[2]; float16_t h; };
+    struct Inner { double d; ivec3 i; mat2x3 m[2]; float16_t h; };
     struct All { uint8_t small; vec3 v; float f; Inner inner[2]; int16_t after; dvec3 wide; uint grid[2][3]; mat3x2 m; };
     layout(binding = 1, )") +
                            GetParam() + R"() buffer Block {
+      bool flag;
+      bvec3 flags;
       All from;
       layout(row_major) All to;
       layout(align = 256) float aligned;
@@ -63,6 +65,7 @@ TEST_P(EveryLayout, PutsEachScalarWhereGlslangDoes) {
     } b;
     void main() {
       b.to = b.from; b.aligned = b.rest[1].m[1][1].z; b.placed = b.to.m[w[0] % 3]; w[1] = b.rest.length();
+      b.flags = bvec3(b.flag, b.flags.zx);
     })";
   EXPECT_EQ(against_glslang(text), "agree");
   EXPECT_EQ(after_lowering(text, "lower_buffer_access"), "agree");
@@ -110,6 +113,8 @@ TEST(TreeBehaviour, TexturesImagesAndInterpolationAreTheSameFunctions) {
     vec4 look(texture2D picture, vec2 at) { return textureOffset(sampler2D(picture, near), at, ivec2(1, 2)); }
     void main() {
       colour = look(pictures[1], interpolateAtSample(uv, 1).wx) + dFdx(uv);
+      colour.xy += vec2(textureSize(sampler2D(pictures[0], near), 1));
+      colour += texelFetch(sampler2D(pictures[0], near), ivec2(1), 0);
       imageStore(counts, ivec2(1, 2), uvec4(imageAtomicAdd(counts, ivec2(gl_FragCoord), 3)));
       if (uv.x > 0.5) discard;
     })",

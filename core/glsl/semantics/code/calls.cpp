@@ -22,11 +22,19 @@ using Needs = BuiltInParameter::Needs;
 using tree::Direction;
 
 constexpr Since kFunctionsOverloadBuiltIns = {130, 100};  // Before that, they hide them.
+constexpr Since kOneNameSpace = {120, 100};               // Before that, a variable hides no function.
 constexpr Since kConstantCalls = {120, 100};
 constexpr Since kSwizzledInterpolants = {440, kNever};
 
-// Those that an image cannot lose by being passed to a function.
-constexpr auto kLastingQualifiers = std::to_array<std::pair<bool MemoryAccess::*, std::string_view>>({
+// One that an image cannot lose by being passed to a function.
+struct LastingQualifier {
+  bool MemoryAccess::* flag;
+  std::string_view word;
+  Since may_be_lost = {};
+};
+
+constexpr auto kLastingQualifiers = std::to_array<LastingQualifier>({
+    {&MemoryAccess::restrict, "restrict", {420, 310}},
     {&MemoryAccess::coherent, "coherent"},
     {&MemoryAccess::is_volatile, "volatile"},
     {&MemoryAccess::read_only, "readonly"},
@@ -64,12 +72,12 @@ void check_need(Context& context, Needs needs, const Value& argument) {
   }
 }
 
-void check_handle(const ParameterSymbol& parameter, const Value& argument) {
+void check_handle(const Language& language, const ParameterSymbol& parameter, const Value& argument) {
   if (argument.expression->is<tree::Construct>()) {
     error(argument.location, "the constructor of a sampler can only be the argument of a built-in function");
   }
-  for (const auto& [qualifier, word] : kLastingQualifiers) {
-    if (argument.access.*qualifier && !(parameter.access.*qualifier)) {
+  for (const auto& [flag, word, may_be_lost] : kLastingQualifiers) {
+    if (argument.access.*flag && !(parameter.access.*flag) && !language.offers(may_be_lost)) {
       error(argument.location, fmt::format("the argument is {}, but the parameter is not", word));
     }
   }
@@ -84,7 +92,7 @@ void settle_arguments(Context& context, const Overload& callee, std::span<Value>
     if (parameter.direction != Direction::kIn) check_write(context, argument);
     check_need(context, parameter.needs, argument);
     if (callee.declared != nullptr && parameter.type->has_handles()) {
-      check_handle(callee.declared->parameters[index], argument);
+      check_handle(context.language, callee.declared->parameters[index], argument);
     }
 
     if (parameter.direction != Direction::kIn || takes_place(parameter)) {
@@ -166,11 +174,22 @@ Value fixed_function_transform(Context& context, Location where) {
   return {.expression = &context.builder.product(*matrix.expression, *vertex.expression)};
 }
 
-// The tree IR takes every index to be non-uniform, so this changes nothing.
+// It is not followed through the code: with the extension, any index of a descriptor is taken to be non-uniform.
 Value analyze_non_uniform(Context& context, const ast::Expression& call) {
   if (call.operands.size() != 1) error(call.location, "nonuniformEXT takes one argument");
   const Value value = analyze_read(context, call.operand(0));
   return {.expression = value.expression, .is_constant = value.is_constant, .access = value.access};
+}
+
+// The parser reads the subscripts of `shade[i](n)` as the dimensions of a type.
+tree::Expression& select_subroutine(Context& context, const ast::TypeSpecifier& callee) {
+  Value selector = analyze_name(context, callee.name.view(), callee.location);
+  for (const ast::Expression& subscript : callee.dimensions) {
+    selector = analyze_index(context, selector, subscript, subscript.location);
+    selector.follows = last_statement(context);
+  }
+  if (selector.type().is_array()) error(callee.location, "an array of subroutines cannot be called");
+  return *save(context, *selector.expression, "subroutine", callee.location).expression;
 }
 
 }  // namespace
@@ -185,8 +204,16 @@ Value analyze_call(Context& context, const ast::Expression& call) {
   }
 
   const Symbol* symbol = find_symbol(context, name, where);
-  if (symbol != nullptr && symbol->overloads.empty()) error(where, fmt::format("'{}' is not a function", name));
-  if (!call.callee->dimensions.empty()) error(where, fmt::format("'{}' is not a type", name));
+  if (symbol != nullptr && symbol->overloads.empty()) {
+    if (language.offers(kOneNameSpace)) error(where, fmt::format("'{}' is not a function", name));
+    symbol = nullptr;
+  }
+  std::vector<tree::Expression*> leading;
+  if (symbol != nullptr && is_subroutine_uniform(*symbol)) {
+    leading.push_back(&select_subroutine(context, *call.callee));
+  } else if (!call.callee->dimensions.empty()) {
+    error(where, fmt::format("'{}' is not a type", name));
+  }
   if (symbol == nullptr && name == "ftransform" && call.operands.empty() && has_ftransform(language)) {
     return fixed_function_transform(context, where);
   }
@@ -212,7 +239,7 @@ Value analyze_call(Context& context, const ast::Expression& call) {
   if (callee.built_in != nullptr && name == "barrier" && language.stage == Stage::kTessellationControl) {
     check_patch_barrier(context, where);
   }
-  return emit_call(context, callee, {}, arguments, where);
+  return emit_call(context, callee, std::move(leading), arguments, where);
 }
 
 }  // namespace shakedown::glsl::code
