@@ -33,12 +33,6 @@ struct OpenFile {
   uint32_t line_offset = 0;
 };
 
-std::vector<Token> rest_of_line(Lexer& lexer) {
-  std::vector<Token> tokens = {lexer.next()};
-  while (!tokens.back().ends_line()) tokens.push_back(lexer.next());
-  return tokens;
-}
-
 std::string_view text_between(const Token& first, const Token& end) { return {first.letters, end.letters}; }
 
 class Preprocessor final : Surroundings {
@@ -77,6 +71,14 @@ class Preprocessor final : Surroundings {
     file.first_line = source.first_line;
     unit_.files.push_back(file);
     return file;
+  }
+
+  std::vector<Token> rest_of_line(Lexer& lexer) {
+    std::vector<Token> tokens;
+    do {
+      expander_.spend(1, tokens.emplace_back(lexer.next()).location());
+    } while (!tokens.back().ends_line());
+    return tokens;
   }
 
   void read_version() {
