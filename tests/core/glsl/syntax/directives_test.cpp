@@ -107,6 +107,12 @@ TEST(Version, VulkanNeedsARecentCoreOne) {
   EXPECT_THAT(preprocessed("#version 450 compatibility", kForVulkan), IsInvalid("no compatibility profile"));
 }
 
+TEST(Version, AComputeShaderNeedsOneThatHasThem) {
+  const ParseOptions compute = {.stage = Stage::kCompute};
+  EXPECT_THAT(verdict("#version 330\nint x;", compute), IsInvalid("needs GLSL 4.30 or GL_ARB_compute_shader"));
+  EXPECT_EQ(verdict("#version 330\n#extension GL_ARB_compute_shader : enable\nint x;", compute), "parses");
+}
+
 TEST(Extensions, FollowTheLastDirective) {
   const auto has_doubles = [](const std::string& directives) {
     return parsed("#version 150\n" + directives + "\nint x;")->language.has(Extension::ARB_gpu_shader_fp64);
