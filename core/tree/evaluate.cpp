@@ -23,7 +23,7 @@ using evaluation::Value;
 
 thread_local EvaluationListener* innermost_listener = nullptr;
 
-// The scalars that one evaluation may compute, which bounds its memory.
+// The scalars that one evaluation may compute, which bounds its memory. Past them it declines.
 constexpr uint64_t kScalarBudget = 8 * limits::kVariableScalars;
 
 class Evaluator {

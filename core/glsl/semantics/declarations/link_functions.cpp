@@ -74,14 +74,15 @@ void call_initializers(Program& program) {
   program.calls.push_back({&main, &program.initializers, start_of(program.interface.units.front())});
 }
 
-// Whether a constant condition keeps it from ever being run.
-bool is_never_run(const tree::Node& node, const alloc::Scratch& scratch) {
-  for (const tree::Node* inner = &node; inner->parent() != nullptr; inner = inner->parent()) {
-    const tree::If* branch = inner->parent()->as<tree::If>();
-    const tree::Constant* taken = branch != nullptr ? evaluate(scratch, branch->condition()) : nullptr;
-    if (taken != nullptr && (taken->integer() != 0) != (inner == &branch->then_block())) return true;
-  }
-  return false;
+// Visits each call below `node`, and says whether the constant conditions around it let it be run.
+void visit_calls(const tree::Node& node, bool can_run, const alloc::Scratch& scratch,
+                 FunctionRef<void(const tree::Call&, bool can_run)> visit) {
+  const tree::If* branch = node.as<tree::If>();
+  const tree::Constant* taken = branch != nullptr ? evaluate(scratch, branch->condition()) : nullptr;
+  const tree::Block* skipped = nullptr;
+  if (taken != nullptr) skipped = taken->integer() != 0 ? &branch->else_block() : &branch->then_block();
+  for (const tree::Node& child : node.children()) visit_calls(child, can_run && &child != skipped, scratch, visit);
+  if (const tree::Call* call = node.as<tree::Call>()) visit(*call, can_run);
 }
 
 // `if (false) missing();` links, as it does with a driver that folds constants before it looks for the function.
@@ -89,14 +90,14 @@ void drop_calls_never_made(Program& program, const std::unordered_set<const tree
   const alloc::Root<alloc::Scratch> scratch = alloc::make_scratch();
   std::set<std::pair<const tree::Function*, const tree::Function*>> left;
   for (const tree::Function& function : program.shader.functions()) {
-    for (const tree::Call* call : tree::collect<tree::Call>(function.body())) {
-      if (!undefined.contains(&call->callee())) continue;
-      if (is_never_run(*call, *scratch)) {
-        call->parent()->remove();
+    visit_calls(function.body(), true, *scratch, [&](const tree::Call& call, bool can_run) {
+      if (!undefined.contains(&call.callee())) return;
+      if (can_run) {
+        left.emplace(&function, &call.callee());
       } else {
-        left.emplace(&function, &call->callee());
+        call.parent()->remove();
       }
-    }
+    });
   }
   std::erase_if(program.calls, [&](const CallSite& call) {
     return undefined.contains(call.callee) && !left.contains({call.caller, call.callee});
