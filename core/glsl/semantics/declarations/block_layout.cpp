@@ -75,8 +75,9 @@ void check_member_offsets(const Language& language, const Declared& block, std::
     placed.push_back({begin, next, &member});
   }
 
-  // Only Vulkan lets members lie out of order.
-  if (language.is_vulkan()) std::ranges::sort(placed, {}, &PlacedMember::begin);
+  // Only Vulkan lets members lie out of order, and GL_ARB_enhanced_layouts forbids it in its own right.
+  if (language.is_vulkan() && (language.version >= 440 || !language.has(ARB_enhanced_layouts)))
+    std::ranges::sort(placed, {}, &PlacedMember::begin);
   for (size_t index = 1; index < placed.size(); ++index) {
     const PlacedMember& earlier = placed[index - 1];
     const PlacedMember& later = placed[index];
@@ -91,8 +92,7 @@ void locate_members(const Language& language, Declared& block, std::span<Declare
   const auto located = std::ranges::find_if(
       members, [](const Declared& member) { return member.qualifiers.has_any({Slot::kLocation, Slot::kComponent}); });
   if (located == members.end()) return;
-  language.require({440, 320, {ARB_enhanced_layouts, EXT_shader_io_blocks, OES_shader_io_blocks}}, located->where,
-                   "a location on a member");
+  language.require({440, 320, {ARB_enhanced_layouts, EXT_shader_io_blocks}}, located->where, "a location on a member");
   if (is_array) error(located->where, "a member of an array of blocks cannot have a location");
 
   std::optional<uint64_t> next = block.qualifiers.find(Slot::kLocation);

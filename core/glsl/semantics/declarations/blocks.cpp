@@ -28,7 +28,7 @@ Storage block_storage(const Context& context, const Declared& block) {
   if (!qualifiers.is(Slot::kStorage, Keyword::kIn) && !qualifiers.is(Slot::kStorage, Keyword::kOut)) {
     error(block.where, "a block must be 'in', 'out', 'uniform' or 'buffer'");
   }
-  language.require({150, 320, {EXT_shader_io_blocks, OES_shader_io_blocks}}, block.where, "an input or output block");
+  language.require({150, 320, {EXT_shader_io_blocks}}, block.where, "an input or output block");
   const Storage storage = storage_of(context, qualifiers, void_type());
   if (language.stage == (storage == Storage::kInput ? Stage::kVertex : Stage::kFragment)) {
     error(block.where, varying_noun(language.stage, storage) + " cannot be a block");
@@ -119,9 +119,7 @@ uint64_t check_instance(const Context& context, const Declared& block, Storage s
   if (language.is_es && type->element->is_array()) error(block.where, "GLSL ES has no arrays of arrays of blocks");
   if (language.is_es && !language.has(EXT_nonuniform_qualifier))
     require_sizes(*type, block.where, "declared in GLSL ES");
-  if (element_count(*type) > limits::kVariableScalars) {
-    not_supported(block.where, fmt::format("an array of more than {} blocks", limits::kVariableScalars));
-  }
+  check_block_count(*type, block.where);
   return element_count(*type);
 }
 
@@ -174,6 +172,12 @@ const Type& block_type(Context& context, const Declared& block, std::span<const 
 }
 
 }  // namespace
+
+void check_block_count(const Type& type, Location where) {
+  if (element_count(type) > limits::kVariableScalars) {
+    not_supported(where, fmt::format("an array of more than {} blocks", limits::kVariableScalars));
+  }
+}
 
 void declare_block(Context& context, const ast::Declaration& declaration) {
   const Language& language = context.language;

@@ -42,7 +42,7 @@ Declared read_parameter(Context& context, const ast::Declaration& source) {
   const Type& type = *parameter.type;
   const Qualifiers& qualifiers = parameter.qualifiers;
   Slots slots = {Slot::kConst, Slot::kStorage, Slot::kPrecise, Slot::kPrecision, Slot::kNonUniform};
-  if (uniform_slots(type).has(Slot::kFormat)) slots |= kMemorySlots | Slots{Slot::kFormat};
+  if (uniform_slots(type).has(Slot::kFormat)) slots |= kMemorySlots;
   qualifiers.allow_only(slots, "this parameter");
   resolve_precision(context, parameter);
   require_sizes(type, parameter.where, "a parameter");

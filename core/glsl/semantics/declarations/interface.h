@@ -122,6 +122,7 @@ struct Interface {
 
   std::multimap<std::string_view, declarations::SharedStruct> structs;  // Those at global scope.
   std::unordered_map<const Type*, declarations::TypeSize> struct_sizes;
+  uint64_t constant_scalars = 0;
 
   std::map<uint32_t, std::pair<uint32_t, Location>> xfb_strides;  // By buffer.
 

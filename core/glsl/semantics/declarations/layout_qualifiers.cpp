@@ -29,7 +29,7 @@ constexpr Since kWithTessellation = {400, 310, {ARB_tessellation_shader}};
 constexpr Since kWithCompute = {430, 310, {ARB_compute_shader}};
 constexpr Since kWithImages = {420, 310, {ARB_shader_image_load_store}};
 constexpr Since kWithConventions = {150, kNever, {ARB_fragment_coord_conventions}};
-constexpr Since kWithDepthLayouts = {420, kNever, {ARB_conservative_depth, AMD_conservative_depth}};
+constexpr Since kWithDepthLayouts = {420, kNever, {ARB_conservative_depth}};
 
 struct LayoutName {
   std::string_view name;

@@ -20,7 +20,6 @@ inline Location start_of(const UnitDefaults& unit) { return {unit.source->files.
 
 // At the end of each unit.
 void split_vertex_arrays(Context& context);
-void check_implicit_lengths(const Context& context);
 
 // Why the calls or the writes so far are illegal. It is a compile error if one unit shows it, and else a link error.
 struct Complaint {

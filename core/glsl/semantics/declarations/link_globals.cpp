@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <tuple>
+#include <unordered_set>
 
 #include "core/glsl/built_ins/types.h"
 #include "core/glsl/semantics/declarations/link.h"
@@ -32,8 +34,8 @@ const Type& with_member_types(TypeTable& types, const Type& block, std::span<con
   return types.structure(block.name.view(), members, true);
 }
 
-// The type that has the sizes of both; null if they differ in anything else. Blocks and the structs of built-in
-// variables are made by each unit, so they are compared by their members.
+// The type that has the sizes of both; null if they differ in anything else. Each unit makes its own blocks, so those
+// are compared by their members.
 const Type* unify(TypeTable& types, const Type& a, const Type& b) {
   if (&a == &b) return &a;
   if (a.is_array() && b.is_array()) {
@@ -215,12 +217,12 @@ void size_global(Program& program, const Global& global, const UnitDefaults& lay
     }
     type = &with_length(types, *type, count);
   }
-  const bool is_descriptor =
-      variable.storage == Storage::kHandle || (global.is_block() && global.qualifiers.has(Slot::kBlockLayout));
+  const bool is_buffer = global.qualifiers.has(Slot::kBlockLayout);
+  const bool is_descriptor = is_buffer || variable.storage == Storage::kHandle;
   if (!is_descriptor || !global.unit->source->language.has(Extension::EXT_nonuniform_qualifier)) {
     type = &sized(program, variable, *type, -1, global.where);
   }
-  if (type != variable.type && !global.qualifiers.has(Slot::kBlockLayout)) check_scalar_count(*type, global.where);
+  (is_buffer ? check_block_count : check_scalar_count)(*type, global.where);
   variable.type = type;
 }
 
@@ -241,16 +243,6 @@ void retype_places(const tree::Shader& shader, const Replacements& replacements)
 }
 
 }  // namespace
-
-void check_implicit_lengths(const Context& context) {
-  for (const Global* global : context.defaults.globals) {
-    if (!global->is_built_in()) continue;
-    const Usage& usage = usage_of(context.program, *global->variable);
-    const auto largest = usage.largest_index.find(global->is_arrayed_by_vertex ? 0 : -1);
-    if (largest != usage.largest_index.end())
-      check_built_in_length(global->name, uint64_t{largest->second} + 1, global->where);
-  }
-}
 
 void link_globals(Program& program, const UnitDefaults& layout) {
   Replacements replacements;

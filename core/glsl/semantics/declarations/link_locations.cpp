@@ -109,8 +109,7 @@ std::optional<Claim> claim_of(const Global& global) {
 }
 
 void check_claims(std::vector<Claim> claims) {
-  std::ranges::sort(claims, {},
-                           [](const Claim& claim) { return std::tuple(claim.space, claim.binding, claim.begin); });
+  std::ranges::sort(claims, {}, [](const Claim& claim) { return std::tuple(claim.space, claim.binding, claim.begin); });
   for (size_t index = 1; index < claims.size(); ++index) {
     const Claim& a = claims[index - 1];
     const Claim& b = claims[index];

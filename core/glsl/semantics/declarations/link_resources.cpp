@@ -7,6 +7,7 @@
 #include "core/glsl/built_ins/variables.h"
 #include "core/glsl/semantics/declarations/link.h"
 #include "core/glsl/semantics/declarations/parts.h"
+#include "core/support/limits.h"
 
 namespace shakedown::glsl::declarations {
 namespace {
@@ -54,12 +55,18 @@ std::optional<ResourceKind> resource_kind(const Language& language, const Global
   if (language.is_vulkan() || !global.variable->is_statically_used) return std::nullopt;
   if (storage == Storage::kBuffer) return ResourceKind{"buffer blocks", kBlockBindings};
   if (storage == Storage::kUniform && global.is_block()) return ResourceKind{"uniform blocks", kBlockBindings};
+  // The fragment stage's samplers came first, so their limit has no stage in its name.
+  constexpr auto kStages =
+      std::to_array<std::string_view>({"Vertex", "TessControl", "TessEvaluation", "Geometry", "Fragment", "Compute"});
+  const auto limit = [&](std::string_view what) {
+    const bool is_plain = language.stage == Stage::kFragment && what == "TextureImageUnits";
+    return implementation_limit(
+        fmt::format("gl_Max{}{}", is_plain ? "" : kStages[std::to_underlying(language.stage)], what));
+  };
   switch (global.variable->type->without_arrays().kind) {
-    case Type::Kind::kSampledImage:
-      return ResourceKind{"samplers", implementation_limit("gl_MaxCombinedTextureImageUnits")};
-    case Type::Kind::kImage: return ResourceKind{"images", implementation_limit("gl_MaxCombinedImageUniforms")};
-    case Type::Kind::kAtomicCounter:
-      return ResourceKind{"atomic counters", implementation_limit("gl_MaxCombinedAtomicCounters")};
+    case Type::Kind::kSampledImage: return ResourceKind{"samplers", limit("TextureImageUnits")};
+    case Type::Kind::kImage: return ResourceKind{"images", limit("ImageUniforms")};
+    case Type::Kind::kAtomicCounter: return ResourceKind{"atomic counters", limit("AtomicCounters")};
     default: return std::nullopt;
   }
 }
@@ -88,7 +95,14 @@ void check_resources(const Program& program) {
   check_clipping(program, globals);
 
   std::map<std::string_view, uint64_t> counts;
+  uint64_t loose_scalars = 0;  // They become one block.
   for (const Global* global : globals) {
+    const tree::Variable& variable = *global->variable;
+    if (variable.storage == Storage::kUniform && !global->is_block()) loose_scalars += variable.type->scalar_count;
+    if (loose_scalars > limits::kVariableScalars) {
+      not_supported(global->where,
+                    fmt::format("more than {} scalars in uniforms outside blocks", limits::kVariableScalars));
+    }
     const std::optional<ResourceKind> kind = resource_kind(global->unit->source->language, *global);
     if (kind && (counts[kind->name] += element_count(*global->variable->type)) > kind->limit) {
       fail_link(global->where, fmt::format("the stage has too many {}; the limit is {}", kind->name, kind->limit));

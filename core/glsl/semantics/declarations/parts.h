@@ -72,6 +72,7 @@ uint64_t uniform_location_count(const Type& type);
 // blocks.cpp
 inline constexpr uint32_t kBlockBindings = 96;  // In OpenGL, for uniform blocks and for buffer blocks.
 void declare_block(Context& context, const ast::Declaration& declaration);
+void check_block_count(const Type& type, Location where);
 
 // block_layout.cpp
 tree::Packing packing_of(const Qualifiers& block);
@@ -84,7 +85,6 @@ void redeclare_built_in(Context& context, const Declared& declared, Storage stor
 void redeclare_built_in_block(Context& context, const Declared& block, const ast::Declarator* instance,
                               std::span<const Declared> members, Storage storage);
 void requalify(Context& context, const Qualifiers& qualifiers, const ast::Declarator& declarator);
-void check_built_in_length(std::string_view name, uint64_t length, Location where);
 
 // stage_layout.cpp
 void declare_defaults(Context& context, const Qualifiers& qualifiers, Location where);

@@ -39,7 +39,7 @@ constexpr auto kRedeclarable = std::to_array<Redeclarable>({
     {"gl_Position", kWithSeparatePrograms, kXfbSlots, true},
     {"gl_PointSize", kWithSeparatePrograms, kXfbSlots, true},
     {"gl_FragCoord", {150, kNever, {ARB_fragment_coord_conventions}}, {Slot::kOrigin, Slot::kPixelCenter}, true},
-    {"gl_FragDepth", {420, 300, {ARB_conservative_depth, AMD_conservative_depth}}, {Slot::kDepth}, true},
+    {"gl_FragDepth", {420, 300, {ARB_conservative_depth}}, {Slot::kDepth}, true},
 });
 
 constexpr auto kLengthLimits = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -63,7 +63,11 @@ void check_redeclared_type(const Declared& declared, const Type& original) {
     error(declared.where, fmt::format("'{}' is of type '{}', and cannot be redeclared as '{}'", declared.name,
                                       type_name(original), type_name(type)));
   }
-  if (type.is_array()) check_built_in_length(declared.name, type.length, declared.where);
+  for (const auto& [array, limit] : kLengthLimits) {
+    if (array != declared.name || type.length <= implementation_limit(limit)) continue;
+    error(declared.where,
+          fmt::format("'{}' has {} elements, but {} is {}", array, type.length, limit, implementation_limit(limit)));
+  }
 }
 
 void apply_redeclaration(Context& context, Symbol& symbol, const Declared& declared) {
@@ -71,6 +75,7 @@ void apply_redeclaration(Context& context, Symbol& symbol, const Declared& decla
   Global& global = *context.program.interface.global_of.at(&variable);
   check_redeclared_type(declared, *variable.type);
   check_precision_qualifier(declared.qualifiers, *declared.type);
+  check_scalar_count(*declared.type, declared.where);
   if (declared.type->is_array()) resize_array(context, variable, *declared.type, declared.where);
 
   Qualifiers qualifiers = declared.qualifiers;
@@ -244,14 +249,6 @@ void requalify(Context& context, const Qualifiers& qualifiers, const ast::Declar
   }
   symbol->variable.is_precise = true;
   context.program.precise.insert(&variable);
-}
-
-void check_built_in_length(std::string_view name, uint64_t length, Location where) {
-  for (const auto& [array, limit] : kLengthLimits) {
-    if (array == name && length > implementation_limit(limit)) {
-      error(where, fmt::format("'{}' has {} elements, but {} is {}", name, length, limit, implementation_limit(limit)));
-    }
-  }
 }
 
 }  // namespace shakedown::glsl::declarations

@@ -194,6 +194,7 @@ void require_inner_sizes(const Type& type, Location where) {
 }
 
 void check_scalar_count(const Type& type, Location where) {
+  if (type.is_runtime_array()) return check_scalar_count(*type.element, where);
   if (type.scalar_count > limits::kVariableScalars) {
     not_supported(where, fmt::format("a variable of more than {} scalars", limits::kVariableScalars));
   }

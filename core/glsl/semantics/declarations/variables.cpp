@@ -5,6 +5,7 @@
 #include "core/glsl/built_ins/types.h"
 #include "core/glsl/semantics/code.h"
 #include "core/glsl/semantics/declarations/parts.h"
+#include "core/support/limits.h"
 
 namespace shakedown::glsl {
 namespace declarations {
@@ -64,7 +65,8 @@ void check_may_be_initialized(const Language& language, const Declared& declared
     error(declared.where, fmt::format("a variable that is '{}' cannot have an initialiser",
                                       declared.qualifiers.spelling(Slot::kStorage)));
   }
-  if (contains(*declared.type, [](const Type& type) { return type.is_array(); })) {
+  const auto is_array = [](const Type& type) { return type.is_array(); };
+  if (language.is_es ? contains(*declared.type, is_array) : declared.type->is_array()) {
     language.require({120, 300}, declared.where, "an initialiser on an array");
   }
 }
@@ -81,7 +83,11 @@ InitialValue read_initializer(Context& context, Declared& declared, Storage stor
     // A plain global's value is needed only to compare it with that of another unit.
     const bool may_be_compared = storage == Storage::kPrivate && context.program.interface.units.size() > 1;
     const bool needs_value = is_const || storage == Storage::kUniform || may_be_compared;
-    return {&initializer.value, needs_value ? &value_of(context, initializer.value, source.location) : nullptr};
+    if (!needs_value) return {&initializer.value};
+    if ((context.program.interface.constant_scalars += declared.type->scalar_count) > limits::kExpandedSize) {
+      not_supported(declared.where, fmt::format("constants of more than {} scalars in all", limits::kExpandedSize));
+    }
+    return {&initializer.value, &value_of(context, initializer.value, source.location)};
   }
   const bool is_allowed = storage == Storage::kFunction
                               ? !is_const || language.offers(kComputedLocalConstants)
