@@ -48,45 +48,60 @@ Extent array_extent(const Type& type, BlockLayout layout) {
   return closed({count == 0 ? 0 : (count - 1) * element.padded_size() + element.size, element.alignment}, layout);
 }
 
-// Places the members of a struct one after another.
-struct MemberPlacer {
-  uint64_t place(const Member& member, BlockLayout layout) {
+const StructLayout& struct_layout(const Type& type, BlockLayout layout) {
+  const auto [entry, is_new] = layout.known->try_emplace({&type, layout.packing, layout.row_major});
+  StructLayout& result = entry->second;
+  if (!is_new) return result;
+  Extent whole;
+  uint64_t next = 0;
+  result.offsets.reserve(type.length);
+  for (const Member& member : type.members) {
     Extent extent = extent_of(*member.type, layout.inside(member));
     const uint64_t declared = find_decoration(member.decorations.span(), spv::Decoration::Alignment).value_or(1);
     extent.alignment = std::max(extent.alignment, declared);
-    const uint64_t offset = extent.aligned(member.offset != kNoOffset ? member.offset : next);
-    next = offset + extent.size;
+    result.offsets.push_back(extent.aligned(member.offset != kNoOffset ? member.offset : next));
+    next = result.offsets.back() + extent.size;
     whole = {std::max(whole.size, next), std::max(whole.alignment, extent.alignment)};
-    return offset;
   }
-
-  uint64_t next = 0;
-  Extent whole;
-};
+  whole = closed(as_aggregate(whole, layout), layout);
+  result.size = whole.size;
+  result.alignment = whole.alignment;
+  return result;
+}
 
 Extent extent_of(const Type& type, BlockLayout layout) {
   if (type.is_numeric()) return vector_extent(type.value, layout);
   if (type.is_handle()) return {4, 4};  // An atomic counter.
   if (!type.is_struct()) return array_extent(type, layout);
-  MemberPlacer placer;
-  for (const Member& member : type.members) placer.place(member, layout);
-  return closed(as_aggregate(placer.whole, layout), layout);
+  const StructLayout& structure = struct_layout(type, layout);
+  return {structure.size, structure.alignment};
+}
+
+BlockLayout with_memory(BlockLayout layout, StructLayouts& spare) {
+  if (layout.known == nullptr) layout.known = &spare;
+  return layout;
 }
 
 }  // namespace
 
 BlockLayout BlockLayout::inside(const Member& member) const {
-  return {packing, row_major || find_decoration(member.decorations.span(), spv::Decoration::RowMajor).has_value()};
+  const bool declares_row_major = find_decoration(member.decorations.span(), spv::Decoration::RowMajor).has_value();
+  return {packing, row_major || declares_row_major, known};
 }
 
-uint64_t BlockLayout::size(const Type& type) const { return extent_of(type, *this).size; }
+uint64_t BlockLayout::size(const Type& type) const {
+  StructLayouts spare;
+  return extent_of(type, with_memory(*this, spare)).size;
+}
 
-uint64_t BlockLayout::stride(const Type& type) const { return element_extent(type, *this).padded_size(); }
+uint64_t BlockLayout::stride(const Type& type) const {
+  StructLayouts spare;
+  return element_extent(type, with_memory(*this, spare)).padded_size();
+}
 
 uint64_t BlockLayout::offset(const Type& structure, uint32_t member) const {
-  MemberPlacer placer;
-  for (uint32_t earlier = 0; earlier < member; ++earlier) placer.place(structure.members[earlier], *this);
-  return placer.place(structure.members[member], *this);
+  StructLayouts spare;
+  return struct_layout(structure, with_memory(*this, spare)).offsets[member];
 }
 
 }  // namespace shakedown::interpreter

@@ -4,10 +4,22 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <tuple>
+#include <vector>
 
 #include "core/tree/variable.h"
 
 namespace shakedown::interpreter {
+
+struct StructLayout {
+  uint64_t size = 0;
+  uint64_t alignment = 1;
+  std::vector<uint64_t> offsets;
+};
+
+// The structs that have been laid out so far, by packing and matrix order. It must not outlive their shader.
+using StructLayouts = std::map<std::tuple<const Type*, tree::Packing, bool>, StructLayout>;
 
 // The rules that hold at one place in a block.
 struct BlockLayout {
@@ -24,6 +36,7 @@ struct BlockLayout {
 
   tree::Packing packing = tree::Packing::kStd140;
   bool row_major = false;
+  StructLayouts* known = nullptr;
 };
 
 }  // namespace shakedown::interpreter

@@ -43,7 +43,9 @@ void list_parts(const Pointer& pointer, InterfacePart part, std::vector<Interfac
 
 std::vector<InterfacePart> scalars_of(const tree::Variable& variable) {
   std::vector<InterfacePart> parts;
-  list_parts(Pointer::to(variable), {std::string(variable.name.view()), variable.type, {}, {}}, parts);
+  StructLayouts layouts;
+  list_parts(Pointer::to(variable).remembering(layouts), {std::string(variable.name.view()), variable.type, {}, {}},
+             parts);
   return parts;
 }
 

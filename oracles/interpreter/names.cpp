@@ -71,8 +71,9 @@ std::string resource_name(const Place& place) {
 
 template <class Shader>
 std::string variable_name(const Shader& shader, const Place& place, unsigned size) {
+  StructLayouts layouts;
   for (const auto& variable : shader.globals()) {
-    const Pointer root = Pointer::to(variable);
+    const Pointer root = Pointer::to(variable).remembering(layouts);
     if (root.place.space != place.space) continue;
     const auto path = path_to(root, place, size);
     if (!path) continue;

@@ -15,6 +15,12 @@ struct Pointer {
   static Pointer to(const tree::Variable& variable);
   static Pointer to(uint64_t address, const Type& pointee);
 
+  // Has it, and the pointers that come from it, lay out each struct only once.
+  Pointer remembering(StructLayouts& layouts) && {
+    if (layout) layout->known = &layouts;
+    return *this;
+  }
+
   // The member, element, column or component. The caller sees to it that `index` is in range.
   Pointer child(uint32_t index) const;
 

@@ -46,9 +46,10 @@ Setting Setting::of(ShaderView shader) {
   }
   setting.has_addresses = shader.environment().addressing_model == spv::AddressingModel::PhysicalStorageBuffer64;
   setting.may_move_shared = shader.tree() != nullptr;
+  StructLayouts layouts;
   shader.visit([&](const auto& form) {
     for (const auto& function : form.functions()) setting.asks_lengths |= interpreter::asks_lengths(function);
-    for (const auto& global : form.globals()) add_tail(Pointer::to(global), setting);
+    for (const auto& global : form.globals()) add_tail(Pointer::to(global).remembering(layouts), setting);
   });
   return setting;
 }

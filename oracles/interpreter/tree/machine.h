@@ -117,6 +117,7 @@ class TreeMachine : public Machine<tree::Shader> {
   std::vector<Scalar> stack_;
   std::vector<Handle> handles_;
   std::array<Vector, ssa::ImageAccess::kMaxOperands> operands_;
+  StructLayouts layouts_;
   Frame frame_;
   uint32_t activation_count_ = 0;
   unsigned depth_ = 0;

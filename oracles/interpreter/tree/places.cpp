@@ -22,7 +22,7 @@ Pointer TreeMachine::root_of(const tree::Reference& reference) {
     SHAKEDOWN_ASSERT(handle != handles_.end());
     return handle->pointer;
   }
-  Pointer root = Pointer::to(variable);
+  Pointer root = Pointer::to(variable).remembering(layouts_);
   if (variable.storage == Storage::kFunction) root.activation = frame_.activation;
   return root;
 }

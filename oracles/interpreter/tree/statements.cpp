@@ -43,6 +43,7 @@ void TreeMachine::start(Stage stage, const Inputs& inputs, const RunOptions& opt
   invocation_.start(stage, inputs, options, result);
   stack_.clear();
   handles_.clear();
+  layouts_.clear();
   frame_ = {};
   activation_count_ = depth_ = 0;
   known_.reset();
