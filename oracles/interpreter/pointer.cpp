@@ -7,7 +7,7 @@
 namespace shakedown::interpreter {
 namespace {
 
-std::optional<uint64_t> interface_resource(std::span<const Decoration> decorations) {
+std::optional<uint64_t> interface_resource(std::span<const Decoration> decorations, bool is_patch = false) {
   if (const auto built_in = find_decoration(decorations, spv::Decoration::BuiltIn)) {
     return built_in_resource(static_cast<spv::BuiltIn>(*built_in));
   }
@@ -15,11 +15,14 @@ std::optional<uint64_t> interface_resource(std::span<const Decoration> decoratio
   if (!location) return std::nullopt;
   return located_resource(*location, find_decoration(decorations, spv::Decoration::Component).value_or(0),
                           find_decoration(decorations, spv::Decoration::Index).value_or(0),
-                          find_decoration(decorations, spv::Decoration::Patch).has_value());
+                          is_patch || find_decoration(decorations, spv::Decoration::Patch).has_value());
 }
 
 Place interface_place(Space space, const Variable& variable) {
-  const auto resource = interface_resource(variable.decorations.span());
+  // A block may say Patch on its members alone.
+  const auto& members = variable.type->without_arrays().members;
+  const bool is_patch = !members.empty() && find_decoration(members[0].decorations.span(), spv::Decoration::Patch);
+  const auto resource = interface_resource(variable.decorations.span(), is_patch);
   return {.space = space, .resource = resource ? *resource : anonymous_resource(*variable.type)};
 }
 
