@@ -99,6 +99,8 @@ class Needs {
     for (ExecutionMode& each : modes_) {
       if (each.mode == spv::ExecutionMode::OriginLowerLeft) each.mode = spv::ExecutionMode::OriginUpperLeft;
     }
+    std::erase_if(modes_,
+                  [](const ExecutionMode& each) { return each.mode == spv::ExecutionMode::PixelCenterInteger; });
     if (has(spv::ExecutionMode::Xfb)) add(Capability::TransformFeedback);
     for (const shakedown::Variable& global : shader.globals()) {
       add_for(global.decorations.span());
