@@ -56,7 +56,10 @@ bool has_been_used(const Context& context, const tree::Variable& variable) {
   return usage.first_use.file != nullptr || usage.first_write.file != nullptr;
 }
 
-void check_redeclared_type(const Declared& declared, const Type& original) {
+void check_redeclaration(const Declared& declared, const Type& original) {
+  if (declared.qualifiers.is(Slot::kAuxiliary, Keyword::kPatch)) {
+    error(declared.where, fmt::format("'{}' cannot be 'patch'", declared.name));
+  }
   const Type& type = *declared.type;
   const bool gives_size = original.is_runtime_array() && type.is_array() && type.element == original.element;
   if (&type != &original && !gives_size) {
@@ -73,7 +76,7 @@ void check_redeclared_type(const Declared& declared, const Type& original) {
 void apply_redeclaration(Context& context, Symbol& symbol, const Declared& declared) {
   tree::Variable& variable = *symbol.variable.variable;
   Global& global = *context.program.interface.global_of.at(&variable);
-  check_redeclared_type(declared, *variable.type);
+  check_redeclaration(declared, *variable.type);
   check_precision_qualifier(declared.qualifiers, *declared.type);
   check_scalar_count(*declared.type, declared.where);
   if (declared.type->is_array()) resize_array(context, variable, *declared.type, declared.where);
@@ -111,7 +114,7 @@ void redeclare_vertex_array(Context& context, const Declared& block, const ast::
     const Member* original =
         std::ranges::find(originals, member.name, [](const Member& each) { return each.name.view(); });
     if (original == originals.end()) reject_member(block, member);
-    check_redeclared_type(member, *original->type);
+    check_redeclaration(member, *original->type);
     std::vector<Decoration>& list = decorations[kept.size()] = member.qualifiers.decorations();
     list.insert(list.end(), original->decorations.begin(), original->decorations.end());
     kept.push_back({member.type, member.name, kNoOffset, list});

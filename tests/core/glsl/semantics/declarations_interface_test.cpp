@@ -175,6 +175,7 @@ TEST(Interface, BuiltInsAreRedeclaredOnlyAsAllowed) {
       {{"420", kFragment}, "out float gl_FragDepth; layout(depth_less) out float gl_FragDepth;", "other qualifiers"},
       {{"150"}, "out gl_PerVertex { vec4 gl_Position; }; void f() { gl_PointSize = 1.0; }", "is left out"},
       {{"150"}, "out gl_PerVertex { vec4 colour; };", "not a member"},
+      {{"400"}, "patch out gl_PerVertex { vec4 gl_Position; };", "cannot be 'patch'"},
       {{"150"}, "out gl_PerVertex { vec4 gl_Position; } v;", "no instance name"},
       {{"150"}, "out float gl_ClipDistance[2]; out gl_PerVertex { vec4 gl_Position; };", "has been named"},
       {{"150", kGeometry}, "in gl_PerVertex { vec4 gl_Position; } v[];", "as 'gl_in[]'"},
