@@ -55,13 +55,6 @@ const Layout* layout_of(spv::Op opcode) {
   return found != kLayouts.end() ? found : nullptr;
 }
 
-std::span<const uint32_t> value_operands(const Instruction& instruction) {
-  const Layout* layout = layout_of(instruction.opcode);
-  const size_t count = instruction.operands.size();
-  if (layout == nullptr || layout->begin > count) return {};
-  return std::span(instruction.operands).first(std::min(layout->end, count)).subspan(layout->begin);
-}
-
 bool is_terminator(spv::Op opcode) {
   return (opcode >= spv::OpBranch && opcode <= spv::OpUnreachable) || opcode == spv::OpTerminateInvocation;
 }
@@ -71,6 +64,13 @@ bool is_terminator(spv::Op opcode) {
 bool is_pure(spv::Op opcode) {
   const Layout* layout = layout_of(opcode);
   return layout != nullptr && layout->is_pure;
+}
+
+std::span<const uint32_t> value_operands(const Instruction& instruction) {
+  const Layout* layout = layout_of(instruction.opcode);
+  const size_t count = instruction.operands.size();
+  if (layout == nullptr || layout->begin > count) return {};
+  return std::span(instruction.operands).first(std::min(layout->end, count)).subspan(layout->begin);
 }
 
 Analysis::Analysis(const Module& module)
@@ -160,6 +160,19 @@ std::optional<Numeric> Analysis::type_of(Id value) const {
   return found != nullptr && found->opcode != spv::OpFunction ? module_.numeric(found->type) : std::nullopt;
 }
 
+std::optional<size_t> Analysis::place_of(Id id) const {
+  const auto found = places_.find(id);
+  return found != places_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+bool Analysis::is_arithmetic(const Instruction& instruction) const {
+  const Operands& operands = instruction.operands;
+  const bool is_glsl =
+      instruction.opcode == spv::OpExtInst && operands.size() > 2 && module_.is_glsl_instructions(operands[0]);
+  return (is_glsl || is_pure(instruction.opcode)) &&
+         std::ranges::all_of(value_operands(instruction), [&](Id id) { return type_of(id).has_value(); });
+}
+
 const Instruction* Analysis::definition(Id id) const {
   const auto found = places_.find(id);
   return found != places_.end() ? &code_[found->second] : module_.declaration(id);
@@ -247,6 +260,26 @@ void Analysis::mark_guard(Id id, int depth) {
                        operands.size() == 2 && module_.declaration(operands[1]) != nullptr;
   if (is_mask) return;
   for (const Id operand : value_operands(instruction)) mark_guard(operand, depth - 1);
+}
+
+bool rewrite_operand(Module& module, const Analysis& analysis, Swarm& swarm, size_t place,
+                     FunctionRef<Id(Expressions&, Value old)> compute) {
+  const std::vector<size_t> candidates = analysis.free_operands(place);
+  if (candidates.empty()) return false;
+  const size_t operand = swarm.pick(candidates);
+  const Id old = module.functions[place].operands[operand];
+  const std::optional<size_t> insertion = analysis.place_for_operand(place, operand);
+  const std::optional<Numeric> type = analysis.type_of(old);
+  if (!insertion || !type) return false;
+
+  Expressions expressions(module, swarm);
+  expressions.available = analysis.available_at(*insertion);
+  const Id replacement = compute(expressions, Value{old, *type});
+  if (replacement == 0 || replacement == old) return false;
+  Code& code = module.functions;
+  code[place].operands[operand] = replacement;
+  code.insert(code.begin() + static_cast<ptrdiff_t>(*insertion), expressions.code.begin(), expressions.code.end());
+  return true;
 }
 
 }  // namespace shakedown::fuzz::spirv

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/support/function_ref.h"
 #include "fuzzers/spirv/expressions.h"
 #include "fuzzers/spirv/module.h"
 
@@ -15,6 +16,9 @@ namespace shakedown::fuzz::spirv {
 
 // Whether it only computes a result from values, and is one whose operands the analysis knows.
 bool is_pure(spv::Op opcode);
+
+// The operands that are ids of values, as far as the analysis knows.
+std::span<const uint32_t> value_operands(const Instruction& instruction);
 
 // A place is an index into Module::functions.
 class Analysis {
@@ -27,6 +31,12 @@ class Analysis {
   // Whether the instruction helps to keep a divisor, a count, an index or a loop within bounds.
   bool is_guard(size_t place) const { return is_guard_[place]; }
 
+  // Whether it is an integer or a boolean that may not be exact, or is undefined.
+  bool is_loose(size_t place) const { return is_loose_[place]; }
+
+  // Whether it is pure, or is an instruction of GLSL.std.450, and would mean the same in any module.
+  bool is_arithmetic(const Instruction& instruction) const;
+
   // Where code that computes an operand must go. That of a phi goes at the end of the block that it comes from.
   std::optional<size_t> place_for_operand(size_t place, size_t operand) const;
 
@@ -34,6 +44,7 @@ class Analysis {
   std::vector<Value> available_at(size_t place) const;
 
   std::optional<Numeric> type_of(Id value) const;
+  std::optional<size_t> place_of(Id id) const;
 
  private:
   struct Block {
@@ -59,5 +70,10 @@ class Analysis {
   std::vector<bool> is_guard_;
   std::vector<bool> is_loose_;
 };
+
+// Gives a free operand of the instruction at `place` the value that `compute` writes, unless that is 0 or the old one.
+// If it says that it has, the analysis is stale.
+bool rewrite_operand(Module& module, const Analysis& analysis, Swarm& swarm, size_t place,
+                     FunctionRef<Id(Expressions&, Value old)> compute);
 
 }  // namespace shakedown::fuzz::spirv

@@ -38,6 +38,26 @@ Id Expressions::constant(Numeric type, Domain domain) {
   return module_.constant(type, draw_constant(swarm_, type, domain));
 }
 
+Id Expressions::convert(Value value, Numeric type) {
+  const auto step = [&](spv::Op opcode, Numeric result, Operands operands) {
+    value = {emit(opcode, result, std::move(operands)), result};
+  };
+  if (value.type.components != type.components) {
+    Operands operands(value.type.is_scalar() ? type.components : (type.is_scalar() ? 1 : 2), value.id);
+    for (unsigned index = 0; index < type.components && !value.type.is_scalar(); ++index) {
+      operands.push_back(swarm_.below(value.type.components));
+    }
+    const spv::Op from_vector = type.is_scalar() ? spv::OpCompositeExtract : spv::OpVectorShuffle;
+    step(value.type.is_scalar() ? spv::OpCompositeConstruct : from_vector, value.type.wide(type.components), operands);
+  }
+  if (value.type.bits != type.bits) {
+    const spv::Op of_integer = type.is_signed || swarm_.percent(30) ? spv::OpSConvert : spv::OpUConvert;
+    step(type.is_float() ? spv::OpFConvert : of_integer, type, {value.id});
+  }
+  if (value.type != type) step(spv::OpBitcast, type, {value.id});
+  return value.id;
+}
+
 Id Expressions::emit(spv::Op opcode, Id type, Operands operands) {
   return code.emplace_back(opcode, type, module_.new_id(), std::move(operands)).result;
 }

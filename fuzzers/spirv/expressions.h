@@ -33,6 +33,9 @@ class Expressions {
 
   Id constant(Numeric type, Domain domain = Domain::kAny);
 
+  // To another size, sign or width of the same base type.
+  Id convert(Value value, Numeric type);
+
   Id emit(spv::Op opcode, Id type, Operands operands);
   Id emit(spv::Op opcode, Numeric type, Operands operands);
   Id emit(GLSLstd450 opcode, Id type, Operands operands);

@@ -25,6 +25,10 @@ void FunctionWriter::write(bool is_entry_point) {
   declare_parameters(header);
   block_ = module_.new_id();
   header.push_back({spv::OpLabel, 0, block_});
+  if (program_.has_only_constants) {
+    for (int count = 0; count < 3; ++count) observe_constants();
+    budget_ = 0;
+  }
   declare_locals();
 
   for (Callee& callee : program_.callees) {

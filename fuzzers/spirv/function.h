@@ -36,6 +36,7 @@ struct Program {
   Module& module;
   Swarm& swarm;
   Interface interface;
+  bool has_only_constants = false;
   std::vector<Id> types = {};  // For variables, parameters and results. They are few, so that they meet.
   std::vector<Variable> globals = {};
   std::vector<Callee> callees = {};

@@ -42,6 +42,7 @@ std::vector<uint32_t> generate_spirv(uint64_t seed, const Recipe& recipe) {
   Swarm swarm(seed);
   spirv::Module module(swarm.one_of({0x00010300, 0x00010500}));
   spirv::Program program = {module, swarm, spirv::Interface(module, swarm, recipe.stage.value_or(swarm.stage()))};
+  program.has_only_constants = recipe.focus == Recipe::Focus::kConstants;
   for (int count = swarm.between(1, 3); count > 0; --count) program.types.push_back(spirv::draw_type(module, swarm, 2));
   for (int count = swarm.has(Feature::kGlobals) ? swarm.between(1, 2) : 0; count > 0; --count) {
     const spirv::Id type = swarm.pick(program.types);

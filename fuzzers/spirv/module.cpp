@@ -107,6 +107,11 @@ Id Module::glsl_instructions() {
   return preamble.insert(memory_model, {spv::OpExtInstImport, 0, new_id(), name})->result;
 }
 
+bool Module::is_glsl_instructions(Id set) const {
+  const auto found = find(preamble, spv::OpExtInstImport, 0, string_operands("GLSL.std.450"));
+  return found != preamble.end() && found->result == set;
+}
+
 void Module::decorate(Id target, spv::Decoration decoration, const Operands& arguments) {
   Operands& operands = annotations_.emplace_back(spv::OpDecorate, 0, 0, Operands{target, decoration}).operands;
   operands.insert(operands.end(), arguments.begin(), arguments.end());
@@ -181,6 +186,29 @@ Id Module::constant(Numeric numeric, const Components& components) {
   for (size_t index = 0; index < scalars.size(); ++index)
     scalars[index] = constant(numeric.scalar(), components[index]);
   return declare(spv::OpConstantComposite, type_id, std::move(scalars));
+}
+
+std::optional<Components> Module::components(Id id) const {
+  const auto scalar = [&](Id part) -> std::optional<uint64_t> {
+    const Instruction* found = declaration(part);
+    const spv::Op opcode = found != nullptr ? found->opcode : spv::OpNop;
+    if (opcode == spv::OpConstantTrue || opcode == spv::OpSpecConstantTrue) return 1;
+    if (opcode == spv::OpConstantFalse || opcode == spv::OpSpecConstantFalse || opcode == spv::OpConstantNull) return 0;
+    if ((opcode != spv::OpConstant && opcode != spv::OpSpecConstant) || found->operands.empty()) return std::nullopt;
+    return found->operands[0] | (found->operands.size() > 1 ? uint64_t{found->operands[1]} << 32 : 0);
+  };
+  const Instruction* found = declaration(id);
+  if (found == nullptr ||
+      (found->opcode != spv::OpConstantComposite && found->opcode != spv::OpSpecConstantComposite)) {
+    return scalar(id).transform(splat);
+  }
+  Components components = {};
+  for (size_t index = 0; index < found->operands.size(); ++index) {
+    const std::optional<uint64_t> bits = scalar(found->operands[index]);
+    if (!bits || index >= components.size()) return std::nullopt;
+    components[index] = *bits;
+  }
+  return components;
 }
 
 void Module::remove_unused(bool (*is_pure)(spv::Op)) {

@@ -42,6 +42,7 @@ class Module {
   void require(spv::Capability capability);
   void require_extension(std::string_view name);
   Id glsl_instructions();
+  bool is_glsl_instructions(Id set) const;
   void decorate(Id target, spv::Decoration decoration, const Operands& arguments = {});
   void decorate_member(Id type, uint32_t member, spv::Decoration decoration, uint32_t argument);
 
@@ -59,6 +60,9 @@ class Module {
 
   Id constant(Numeric numeric, const Components& components);
   Id constant(Numeric numeric, uint64_t bits) { return constant(numeric, splat(bits)); }
+
+  // Those of a scalar or vector constant. A specialisation constant has its default, and an operation on one has none.
+  std::optional<Components> components(Id id) const;
 
   // Removes the constants, and the instructions for which `is_pure` holds, that nothing mentions.
   void remove_unused(bool (*is_pure)(spv::Op));

@@ -114,23 +114,8 @@ class Mutator {
     });
   }
 
-  template <class Compute>
-  bool rewrite_operand(size_t place, const Compute& compute) {
-    const std::vector<size_t> candidates = analysis_.free_operands(place);
-    if (candidates.empty()) return false;
-    const size_t operand = swarm_.pick(candidates);
-    Id& id = module_.functions[place].operands[operand];
-    const std::optional<size_t> insertion = analysis_.place_for_operand(place, operand);
-    const std::optional<Numeric> type = analysis_.type_of(id);
-    if (!insertion || !type) return false;
-
-    Expressions expressions(module_, swarm_);
-    expressions.available = analysis_.available_at(*insertion);
-    const Id replacement = compute(expressions, Value{id, *type});
-    if (std::exchange(id, replacement) == replacement) return false;
-    module_.functions.insert(module_.functions.begin() + static_cast<ptrdiff_t>(*insertion), expressions.code.begin(),
-                             expressions.code.end());
-    return true;
+  bool rewrite_operand(size_t place, FunctionRef<Id(Expressions&, Value)> compute) {
+    return spirv::rewrite_operand(module_, analysis_, swarm_, place, compute);
   }
 
   // Swaps two operands, or repeats one.
