@@ -215,6 +215,7 @@ void add_list(CLI::App& program, Arguments& arguments) {
   command->add_option("WHAT", arguments.topic)
       ->required()
       ->check(CLI::IsMember({"passes", "targets", "faults", "oracles"}));
+  command->add_flag("--json", arguments.json, "Print one object a line for each");
 }
 
 }  // namespace

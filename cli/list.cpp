@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "cli/commands.h"
 #include "core/support/faults.h"
@@ -12,8 +13,27 @@
 namespace shakedown::cli {
 namespace {
 
+using Json = nlohmann::ordered_json;
+
 template <class Row>
-void print_table(std::span<const Row> rows) {
+Json object_for(const Row& row) {
+  return {{"name", row.name}, {"description", row.description}};
+}
+
+Json object_for(const FaultInfo& fault) {
+  Json object = object_for<FaultInfo>(fault);
+  object["steps"] = fault.steps();
+  object["kind"] = name_of(fault.kind);
+  object["mesa_commit"] = fault.mesa_commit.empty() ? Json() : Json(fault.mesa_commit);
+  return object;
+}
+
+template <class Row>
+void print_table(std::span<const Row> rows, bool as_json) {
+  if (as_json) {
+    for (const Row& row : rows) fmt::print("{}\n", object_for(row).dump());
+    return;
+  }
   size_t width = 0;
   for (const Row& row : rows) width = std::max(width, row.name.size());
   for (const Row& row : rows) fmt::print("{:<{}}  {}\n", row.name, width, row.description);
@@ -22,10 +42,10 @@ void print_table(std::span<const Row> rows) {
 }  // namespace
 
 ExitStatus list(const Arguments& arguments) {
-  if (arguments.topic == "passes") print_table(all_passes());
-  if (arguments.topic == "targets") print_table(all_targets());
-  if (arguments.topic == "faults") print_table(all_faults());
-  if (arguments.topic == "oracles") print_table(all_oracles());
+  if (arguments.topic == "passes") print_table(all_passes(), arguments.json);
+  if (arguments.topic == "targets") print_table(all_targets(), arguments.json);
+  if (arguments.topic == "faults") print_table(all_faults(), arguments.json);
+  if (arguments.topic == "oracles") print_table(all_oracles(), arguments.json);
   return ExitStatus::kClean;
 }
 

@@ -6,6 +6,7 @@
 #include "core/alloc/block_set.h"
 #include "core/alloc/heap.h"
 #include "core/support/assert.h"
+#include "core/support/faults.h"
 
 namespace shakedown::alloc {
 namespace {
@@ -103,6 +104,7 @@ bool sweep(const Object& root, Site site) {
     for (const Header* child = parts[position].first_child; child != nullptr;) {
       const Header& block = *std::exchange(child, child->next);
       if (parts.contains(block)) continue;
+      if (planted(Fault::kSweepKeepsArrays) && block.layout->is_array) continue;
       free_block(block.bytes(), site);
       freed = true;
     }

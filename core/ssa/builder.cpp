@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/ssa/edit.h"
+#include "core/support/faults.h"
 #include "core/types/float_bits.h"
 
 namespace shakedown::ssa {
@@ -136,7 +137,11 @@ ImageAccess& Builder::image(const ImageMode& mode, ValueType result, std::span<c
   std::vector<Source> operands;
   operands.reserve(arguments.size());
   for (const ImageAccess::Argument& argument : arguments) operands.emplace_back(*argument.value);
-  return add<ImageAccess>(operands, handles, mode, result, arguments);
+  auto& access = add<ImageAccess>(operands, handles, mode, result, arguments);
+  if (planted(Fault::kImageOperandsOnFunction) && operands.size() > 1) {
+    alloc::move_block(access.operands().data(), &function(), alloc::Site::current());
+  }
+  return access;
 }
 
 Intrinsic& Builder::intrinsic(IntrinsicOp op, ValueType result, std::span<const Source> operands,

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "core/alloc/parts.h"
+#include "core/support/faults.h"
 
 namespace shakedown::ssa {
 
@@ -21,8 +22,12 @@ class Cloner {
       }
     }
     for (const Block& block : copy.blocks()) {
-      for (const Instruction& instruction : block.instructions())
+      for (const Instruction& instruction : block.instructions()) {
         instruction.for_each_use([](Use& use) { relink(use); });
+        if (planted(Fault::kRegisterIndexOnShader) && indexes_register(instruction)) {
+          alloc::move_block(instruction.operands().data(), &function.shader(), owner.site());
+        }
+      }
       if (block.next() != nullptr && block.next()->is<If>()) relink(block.next()->to<If>().condition());
     }
     return copy;
@@ -32,6 +37,7 @@ class Cloner {
     std::unordered_map<const Variable*, Variable*> locals;
     for (const Variable& local : callee.locals()) {
       Variable& copy = alloc::clone({caller, site}, local);
+      if (planted(Fault::kClonedLocalSharesName)) copy.name.assign(local, local.name.view());
       caller.add_local(copy);
       locals[&local] = &copy;
     }
@@ -49,6 +55,11 @@ class Cloner {
   }
 
  private:
+  static bool indexes_register(const Instruction& instruction) {
+    const RegisterAccess* access = as_register_access(instruction);
+    return access != nullptr && access->index() != nullptr;
+  }
+
   static void relink(Use& use) {
     const Source source = use.source();
     use.value_ = nullptr;

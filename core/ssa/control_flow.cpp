@@ -1,6 +1,7 @@
 #include "core/ssa/control_flow.h"
 
 #include "core/ssa/shader.h"
+#include "core/support/faults.h"
 
 namespace shakedown::ssa {
 namespace {
@@ -121,7 +122,7 @@ void Block::insert_before(Instruction* position, Instruction& instruction, alloc
 void Block::unlink(Instruction& instruction) {
   instructions_.remove(instruction);
   instruction.block_ = nullptr;
-  if (instruction.is<Jump>()) function().control_flow_changed();
+  if (instruction.is<Jump>() && !planted(Fault::kJumpKeepsDominance)) function().control_flow_changed();
 }
 
 std::string Block::label() const { return "block " + std::to_string(id_); }

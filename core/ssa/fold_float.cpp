@@ -6,6 +6,7 @@
 
 #include "core/ssa/fold_lane.h"
 #include "core/support/assert.h"
+#include "core/support/faults.h"
 
 namespace shakedown::ssa::folder {
 namespace {
@@ -171,6 +172,7 @@ uint64_t fold_dot(const ConstantValue& left, const ConstantValue& right) {
   double sum = -0.0;  // The identity of addition: +0 would lose the sign of a sum of negative zeros.
   for (unsigned component = 0; component < left.type.components; ++component) {
     sum += float_from_bits(left.bits[component], size) * float_from_bits(right.bits[component], size);
+    if (planted(Fault::kFoldDotOfOneComponent)) break;
   }
   return float_to_bits(sum, size);
 }

@@ -54,8 +54,10 @@ uint64_t insert_field(const Lane& lane) {
   const uint64_t base = lane.as_unsigned(0);
   const uint64_t offset = lane.as_unsigned(2);
   const uint64_t count = lane.as_unsigned(3);
+  if (planted(Fault::kFoldEmptyInsertToZero) && count == 0) return 0;
   if (!is_field(offset, count, lane.size())) return base;
   const uint64_t mask = bit_mask(count) << offset;
+  if (planted(Fault::kFoldInsertMasksFirst)) return (base & ~mask) | ((lane.as_unsigned(1) & mask) << offset);
   return (base & ~mask) | ((lane.as_unsigned(1) << offset) & mask);
 }
 
@@ -81,13 +83,16 @@ std::optional<uint64_t> fold_integer(const Lane& lane) {
   const uint64_t b = lane.as_unsigned(second);
   const int64_t signed_a = lane.as_signed(0);
   const int64_t signed_b = lane.as_signed(second);
-  const auto division = [&](bool traps, auto divide) { return traps ? std::optional<uint64_t>() : divide(); };
+  const auto division = [&](bool traps, auto divide) {
+    if (planted(Fault::kFoldDividesByZero) && b == 0) traps = false;
+    return traps ? std::optional<uint64_t>() : divide();
+  };
 
   switch (lane.op) {
     case Op::kSelect: return a != 0 ? b : lane.as_unsigned(2);
     case Op::kSToF: return to_float(signed_a, lane.result_size);
     case Op::kUToF: return to_float(a, lane.result_size);
-    case Op::kSToS: return signed_a;
+    case Op::kSToS: return planted(Fault::kFoldConversionAtResultSize) ? sign_extend(a, lane.result_size) : signed_a;
     case Op::kUToU: return a;
 
     case Op::kINeg: return -a;
@@ -108,7 +113,7 @@ std::optional<uint64_t> fold_integer(const Lane& lane) {
     case Op::kUClamp: return std::min(std::max(a, b), lane.as_unsigned(2));
     case Op::kSClamp: return std::min(std::max(signed_a, signed_b), lane.as_signed(2));
     case Op::kUAddCarry: return ((a + b) & bit_mask(lane.size())) < a;
-    case Op::kUSubBorrow: return a < b;
+    case Op::kUSubBorrow: return planted(Fault::kFoldBorrowReversed) ? b < a : a < b;
     case Op::kUMulHigh: return unsigned_high_product(a, b, lane.size());
     case Op::kSMulHigh: return signed_high_product(lane);
 
@@ -128,7 +133,7 @@ std::optional<uint64_t> fold_integer(const Lane& lane) {
     case Op::kBitReverse: return __builtin_bitreverse64(a) >> (64 - lane.size());
     case Op::kBitCount: return std::popcount(a);
     case Op::kFindLsb: return a == 0 ? -1 : std::countr_zero(a);
-    case Op::kUFindMsb: return 63 - std::countl_zero(a);
+    case Op::kUFindMsb: return 63 - std::countl_zero(planted(Fault::kFoldMsbSkipsBitZero) ? a & ~uint64_t{1} : a);
     case Op::kSFindMsb: return 63 - std::countl_zero<uint64_t>(signed_a < 0 ? ~signed_a : signed_a);
 
     case Op::kBEq:

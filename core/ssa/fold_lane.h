@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/ssa/ops.h"
+#include "core/support/faults.h"
 #include "core/types/float_bits.h"
 
 namespace shakedown::ssa::folder {
@@ -24,7 +25,10 @@ struct Lane {
     const ConstantValue& value = operands[operand];
     return value.bits[value.type.is_scalar() ? 0 : component];
   }
-  int64_t as_signed(unsigned operand) const { return sign_extend(as_unsigned(operand), size(operand)); }
+  int64_t as_signed(unsigned operand) const {
+    if (planted(Fault::kFoldNarrowAs32Bits) && size(operand) < 32) return sign_extend(as_unsigned(operand), 32);
+    return sign_extend(as_unsigned(operand), size(operand));
+  }
   double as_float(unsigned operand) const { return float_from_bits(as_unsigned(operand), size(operand)); }
 };
 

@@ -5,6 +5,7 @@
 #include "core/ssa/dominance.h"
 #include "core/ssa/float_controls.h"
 #include "core/ssa/fold.h"
+#include "core/support/faults.h"
 
 namespace shakedown::ssa {
 namespace {
@@ -91,7 +92,7 @@ class Simulation {
     for (const PhiSource& source : phi.sources()) {
       if (&source.block() == except || !dominance_.is_reachable(source.block()) || source.value().is<Undef>()) continue;
       const std::optional<ConstantValue> value = evaluate(source.value());
-      if (!value || (common && common != value)) return std::nullopt;
+      if (!value || (common && common != value && !planted(Fault::kUnequalStepsTakenAsOne))) return std::nullopt;
       common = value;
     }
     return common;
@@ -109,7 +110,7 @@ void count_trips(const Loop& loop, LoopExit& exit, uint32_t max_trip_count) {
   for (uint32_t trips = 0;; ++trips) {
     const std::optional<ConstantValue> condition = simulation.evaluate(exit.branch->condition().source());
     if (!condition) return;
-    if ((condition->bits[0] != 0) == exit.leaves_when) {
+    if ((condition->bits[0] != 0) == exit.leaves_when && !(planted(Fault::kTripCountAtLeastOne) && trips == 0)) {
       exit.trip_count = trips;
       exit.induction_variables = simulation.variables();
       return;

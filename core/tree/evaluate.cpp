@@ -98,6 +98,7 @@ class Evaluator {
   }
 
   std::optional<Value> element(Value base, Value index) {
+    if (planted(Fault::kEvaluateLosesColumn) && frame_ != nullptr && base.type->is_matrix()) return base.part(0);
     const uint64_t bits = index.bits[0];
     const bool is_negative = index.type->is_signed && sign_extend(bits, index.type->value.bits) < 0;
     if (!is_negative && bits < base.type->length) return base.part(bits);

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/ssa/fold.h"
+#include "core/support/faults.h"
 #include "core/types/float_bits.h"
 
 namespace shakedown::tree::evaluation {
@@ -33,6 +34,10 @@ uint64_t flush_denormal(uint64_t bits, unsigned size) {
   return (bits & exponent_field) == 0 ? bits & ~bit_mask(size - 1) : bits;
 }
 
+bool is_ordering(Op op) {
+  return std::ranges::count(std::array{Op::kFLt, Op::kFLe, Op::kSLt, Op::kSLe, Op::kULt, Op::kULe}, op) > 0;
+}
+
 // One scalar at a time, which serves matrices too, and keeps an undefined component from spoiling the others.
 bool operate_by_component(const Operation& operation, std::span<const Value> operands, Bits result) {
   bool is_defined = true;
@@ -44,6 +49,8 @@ bool operate_by_component(const Operation& operation, std::span<const Value> ope
     const std::optional<ConstantValue> folded =
         ssa::fold(operation.op(), operation.type().scalar().value, std::span(scalars).first(operands.size()));
     result[component] = folded ? folded->bits[0] : 0;
+    if (planted(Fault::kEvaluateFirstComparisonOnly) && component > 0 && is_ordering(operation.op()))
+      result[component] = 0;
     if (operation.op() == Op::kLdexp) result[component] = flush_denormal(result[component], folded->type.bits);
     is_defined &= folded.has_value();
   }
@@ -165,6 +172,8 @@ bool construct(const Type& type, std::span<const Value> operands, Bits result) {
   size_t taken = 0;
   for (size_t index = 0; index < result.size(); ++index) {
     construction.set(index, operands[0], taken++);
+    if (planted(Fault::kEvaluateVectorAsScalar) && operands.size() > 1 && operands[0].type->is_vector())
+      taken = kMaxComponents;
     if (taken < operands[0].bits.size()) continue;
     // A lone scalar starts again, and so is repeated.
     taken = 0;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/support/faults.h"
+
 namespace shakedown::tree {
 namespace {
 
@@ -38,6 +40,10 @@ Extent repeated_extent(const Layout& layout) {
                        ? numeric_extent(type.element->value.with_components(type.length), layout.packing)
                        : extent_of(layout.child(0));
   if (layout.packing == Packing::kStd140) element.alignment = std::max(element.alignment, kVec4Bytes);
+  if (planted(Fault::kStd430RowsPadded) && layout.packing == Packing::kStd430 && type.is_matrix() && layout.row_major &&
+      type.length == 2) {
+    element.alignment = kVec4Bytes;
+  }
   return element;
 }
 
@@ -61,7 +67,11 @@ Extent struct_extent(const Layout& layout, std::vector<uint64_t>* offsets = null
   uint64_t next = 0;
   for (uint32_t index = 0; index < layout.type->length; ++index) {
     const Member& member = layout.type->members[index];
-    const Extent part = extent_of(layout.child(index));
+    Extent part = extent_of(layout.child(index));
+    if (planted(Fault::kStd140Mat2AsVec2) && layout.packing == Packing::kStd140 &&
+        member.type == &matrix_type(float_type(2), 2)) {
+      part.alignment = kVec4Bytes / 2;
+    }
     const uint64_t declared = find_decoration(member.decorations.span(), spv::Decoration::Alignment).value_or(1);
     const uint64_t start = member.offset != kNoOffset ? member.offset : next;
     const uint64_t offset = round_up(start, std::max(part.alignment, declared));

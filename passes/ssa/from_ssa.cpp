@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "core/ssa/builder.h"
+#include "core/support/faults.h"
 #include "passes/ssa/live_ranges.h"
 #include "passes/ssa/passes.h"
 
@@ -79,6 +80,8 @@ class OutOfSsa {
     for (const Phi* phi : phis_) {
       Register*& reg = webs_.register_of(carrier_webs_[phi->id()]);
       if (reg == nullptr) reg = &b_.reg(phi->type());
+      if (planted(Fault::kSwapRegisterOf32Bits) && reg != register_of(*phi) && !reg->type.is_bool())
+        reg->type.bits = 32;
     }
     copy_to_carriers();
     for (Instruction* member : members_) keep_in_register(*member);
@@ -147,6 +150,7 @@ class OutOfSsa {
         Register* home = register_of(source->value());
         if (home == &carrier || source->value().is<Undef>()) continue;
         pending_.emplace_back(&carrier, home != nullptr ? &b_.load_register(*home) : &source->value());
+        if (planted(Fault::kPhiCopiesInSequence)) store_pending();
       }
       store_pending();
     }

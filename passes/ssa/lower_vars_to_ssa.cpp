@@ -8,6 +8,7 @@
 // A private global that only the entry point names is as good as a local of it.
 
 #include <algorithm>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -101,6 +102,7 @@ class Promotion {
       // Nothing writes a constant table, so other accesses cannot matter.
       if (leaf.variable->is_constant || !is_pinned(roots_.at(leaf.variable), leaf.indices)) promoted.push_back(&leaf);
     }
+    if (planted(Fault::kEarlyExitLeaksScratch) && promoted.empty() && !roots_.empty()) std::ignore = scratch_.release();
     if (promoted.empty()) return false;
 
     PhiBuilder phis(function_);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/ssa/float_controls.h"
+#include "core/support/faults.h"
 #include "passes/rules.h"
 #include "passes/ssa/algebraic/rule.h"
 #include "passes/ssa/passes.h"
@@ -30,6 +31,9 @@ std::span<const algebraic::Rule> rules_for(Op op) {
 bool simplify(Instruction& instruction, bool rewrite_floats) {
   Alu* alu = instruction.as<Alu>();
   if (alu == nullptr || (!rewrite_floats && computes_with_floats(alu->info()))) return false;
+  for (const auto& [fault, rule] : algebraic::faulty_rules()) {
+    if (planted(fault) && apply(rule, *alu)) return true;
+  }
   for (const algebraic::Rule& rule : rules_for(alu->op())) {
     if (!apply(rule, *alu)) continue;
     count_firing(*rule.row);

@@ -5,6 +5,7 @@
 // Only ALU operands have a swizzle. Any other use moves only if the copy amounts to the whole of another value.
 
 #include "core/ssa/shader.h"
+#include "core/support/faults.h"
 #include "passes/ssa/passes.h"
 
 namespace shakedown::ssa {
@@ -32,6 +33,10 @@ bool propagate(Use& use) {
   const bool takes_swizzle = use.user().is<Alu>();
   bool changed = false;
   for (auto origin = copied_from(use.source()); origin; origin = copied_from(*origin)) {
+    if (planted(Fault::kPhiSourceTooWide) && use.user().is<PhiSource>() &&
+        origin->swizzle == Swizzle::identity(origin->swizzle.count)) {
+      origin = Source(*origin->value);
+    }
     if (!takes_swizzle && !origin->is_whole()) continue;
     use.set(*origin);
     changed = true;

@@ -11,11 +11,26 @@
 
 #include "core/ssa/dominance.h"
 #include "core/ssa/image.h"
+#include "core/support/faults.h"
 #include "core/support/hash.h"
 #include "passes/ssa/passes.h"
 
 namespace shakedown::ssa {
 namespace {
+
+// Both equality and the hash see constants and operands through these two.
+ConstantValue key_of(const Constant& constant) {
+  ConstantValue value = constant.value();
+  if (planted(Fault::kDoublesEqualIn32Bits) && value.type.is_float()) {
+    for (uint64_t& bits : value.bits) bits &= bit_mask(32);
+  }
+  return value;
+}
+
+Source key_of(const Use& use) {
+  const Alu* alu = planted(Fault::kCseComparesOneComponent) ? use.user().as<Alu>() : nullptr;
+  return alu != nullptr && !alu->info().is_componentwise() ? use.source().component(0) : use.source();
+}
 
 bool same_step(const Step& a, const Step& b) {
   if (a.constant_index() || b.constant_index()) return a.constant_index() == b.constant_index();
@@ -29,7 +44,7 @@ bool same_place(const Deref& a, const Deref& b) {
 }
 
 bool same_operands(std::span<const Use> a, std::span<const Use> b) {
-  return std::ranges::equal(a, b, {}, &Use::source, &Use::source);
+  return std::ranges::equal(a, b, [](const Use& x, const Use& y) { return key_of(x) == key_of(y); });
 }
 
 bool same_inputs(const Instruction& a, const Instruction& b) {
@@ -64,7 +79,7 @@ bool same_intrinsic(const Intrinsic& a, const Intrinsic& b) {
 bool computes_same_value(const Instruction& a, const Instruction& b) {
   if (a.kind() != b.kind() || a.type() != b.type()) return false;
   switch (a.kind()) {
-    case Node::Kind::kConstant: return a.to<Constant>().value() == b.to<Constant>().value();
+    case Node::Kind::kConstant: return key_of(a.to<Constant>()) == key_of(b.to<Constant>());
     case Node::Kind::kUndef: return true;
     case Node::Kind::kAlu: return same_alu(a.to<Alu>(), b.to<Alu>());
     case Node::Kind::kPhi: return same_phi(a.to<Phi>(), b.to<Phi>());
@@ -92,9 +107,9 @@ uint64_t hash_of(const Deref& deref) {
 uint64_t hash_of(const Instruction& instruction) {
   uint64_t hash = hash_text(instruction.name(), instruction.type().bits);
   for (const Deref& deref : instruction.derefs()) hash = hash_combine(hash, hash_of(deref));
-  for (const Use& operand : instruction.operands()) hash += hash_of(operand.source());
+  for (const Use& operand : instruction.operands()) hash += hash_of(key_of(operand));
   if (const Constant* constant = instruction.as<Constant>()) {
-    for (const uint64_t bits : constant->value().bits) hash = hash_combine(hash, bits);
+    for (const uint64_t bits : key_of(*constant).bits) hash = hash_combine(hash, bits);
   }
   if (const Phi* phi = instruction.as<Phi>()) {
     for (const PhiSource& source : phi->sources()) hash += hash_combine(source.block().id(), source.value().id());

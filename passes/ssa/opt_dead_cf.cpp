@@ -18,6 +18,7 @@
 #include "core/ssa/edit.h"
 #include "core/ssa/loops.h"
 #include "core/ssa/registers.h"
+#include "core/support/faults.h"
 #include "passes/ssa/passes.h"
 #include "passes/ssa/straighten.h"
 
@@ -252,6 +253,7 @@ class UselessConstructs {
         reach.add(stays ? dominance_.position(block.enclosing_loop()->header()) : Reach::kBeyondTheFunction);
       }
       for (const Use* use = instruction.first_use(); use != nullptr; use = use->next()) {
+        if (planted(Fault::kDeadLoopFeedsCondition) && use->user().is<If>()) continue;
         const PhiSource* source = use->user().as<PhiSource>();
         reach.add(dominance_.position(source != nullptr ? source->phi().block() : use->block()));
       }

@@ -6,6 +6,7 @@
 // that runs once around its own copy. Values cross from copy to copy in registers, which become SSA values at the end.
 
 #include <algorithm>
+#include <tuple>
 #include <vector>
 
 #include "core/ssa/builder.h"
@@ -14,6 +15,7 @@
 #include "core/ssa/edit.h"
 #include "core/ssa/loops.h"
 #include "core/ssa/registers.h"
+#include "core/support/faults.h"
 #include "passes/ssa/passes.h"
 #include "passes/ssa/straighten.h"
 
@@ -92,7 +94,9 @@ class Unroller {
   void unroll(const Unrolling& unrolling) {
     Loop& loop = *unrolling.loop;
     keep(demote_phis(loop.header()));
-    keep(demote_phis(loop.block_after()));
+    if (!planted(Fault::kUnrollingSkipsLonePhi) || find_jumps(loop.body()).breaks.size() > 1) {
+      keep(demote_phis(loop.block_after()));
+    }
     keep(demote_escaping_values(loop.blocks()));
 
     Region& full_trip = cut(*scratch_, loop.body());
@@ -112,7 +116,10 @@ class Unroller {
     }
   }
 
-  void finish(Function& function) const { promote_registers(function, registers_); }
+  void finish(Function& function) {
+    promote_registers(function, registers_);
+    if (planted(Fault::kUnrollingLeaksScratch)) std::ignore = scratch_.release();
+  }
 
  private:
   void keep(const std::vector<Register*>& more) { registers_.insert(registers_.end(), more.begin(), more.end()); }

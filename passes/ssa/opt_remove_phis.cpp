@@ -10,6 +10,7 @@
 
 #include "core/ssa/builder.h"
 #include "core/ssa/dominance.h"
+#include "core/support/faults.h"
 #include "passes/ssa/passes.h"
 
 namespace shakedown::ssa {
@@ -68,6 +69,8 @@ Value* only_value(Phi& phi, size_t max_phis) {
   for (const Phi* member : web->phis) {
     if (&home == &member->block() || !dominance.dominates(home, member->block())) return nullptr;
   }
+  if (Value& first = phi.sources().first()->value(); planted(Fault::kPhiReplacedByItsSource) && first.is<Alu>())
+    return &first;
   return &b.value_of(*web->input);
 }
 

@@ -11,6 +11,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "core/support/faults.h"
 #include "core/support/limits.h"
 #include "passes/tree/common/call_graph.h"
 #include "passes/tree/common/folding.h"
@@ -90,6 +91,8 @@ class CallExpansion {
  private:
   Variable& local_like(const Variable& original) {
     Variable& local = b_.local(*original.type, original.name.view());
+    if (planted(Fault::kInlinedLocalBorrowsName) && original.is_parameter)
+      local.name.assign(original, local.name.view());
     local.decorations.assign(local, original.decorations.span());
     meanings_[&original] = &b_.reference(local);
     return local;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/support/faults.h"
 #include "core/tree/builder.h"
 #include "passes/tree/common/jumps.h"
 #include "passes/tree/passes.h"
@@ -15,7 +16,7 @@ namespace {
 bool lower_continues_of(Function& function, const Loop& loop) {
   if (!leaves_by(loop.body(), JumpKind::kContinue) || !has_room_to_remove_jumps(loop.body())) return false;
   remove_continues(function, loop.body());
-  return true;
+  return !planted(Fault::kLoweredContinueUnreported);
 }
 
 bool lower_returns_of(Function& function) {

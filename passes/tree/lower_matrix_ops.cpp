@@ -8,6 +8,7 @@
 
 #include <vector>
 
+#include "core/support/faults.h"
 #include "passes/tree/common/hoisting.h"
 #include "passes/tree/passes.h"
 
@@ -91,7 +92,9 @@ void lower_to_columns(Builder& b, Expression& expression) {
   for (Expression* operand : expression.operands()) make_cheap(b, *operand);
   Expression& lowered = ColumnArithmetic(b).of(expression);
   expression.replace_with(lowered);
-  if (lowered.parent()->is<Expression>()) b.save(lowered);
+  if (!lowered.parent()->is<Expression>()) return;
+  const Variable& result = b.save(lowered);
+  if (planted(Fault::kMatrixResultOnReplacedNode)) alloc::move_to(expression, result);
 }
 
 }  // namespace

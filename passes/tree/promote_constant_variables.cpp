@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/support/faults.h"
 #include "passes/tree/common/variables.h"
 #include "passes/tree/passes.h"
 
@@ -27,7 +28,7 @@ VariableHistories histories_of(const Shader& shader) {
   for (const Function& function : shader.functions()) {
     for_each<Reference>(function.body(), [&](Reference& reference) {
       const Variable& variable = reference.variable();
-      if (!is_unshared(variable) || variable.is_parameter || variable.is_constant) return;
+      if (!is_unshared(variable) || variable.is_constant) return;
       VariableHistory& history = histories[&variable];
       if (!is_written(reference)) return history.reads.push_back(&reference);
 
@@ -76,7 +77,7 @@ bool promote_variable(Shader& shader, Variable& variable, const VariableHistorie
                            ? variable
                            : shader.add_global(*variable.type, Storage::kPrivate, variable.name.view());
   constant.is_constant = true;
-  constant.initializer.assign(constant, bits);
+  constant.initializer.assign(planted(Fault::kPromotedInitializerOnLocal) ? variable : constant, bits);
   for (Assign* assign : history.assignments) assign->remove();
   for (Reference* read : history.reads) read->set_variable(constant);
   return true;
@@ -90,6 +91,8 @@ bool promote_constant_variables(Shader& shader) {
   for (Variable& global : shader.globals()) changed |= promote_variable(shader, global, histories);
   for (const Function& function : shader.functions()) {
     for (Variable& local : function.locals()) changed |= promote_variable(shader, local, histories);
+    if (!planted(Fault::kParameterTakenForConstant)) continue;
+    for (Variable& parameter : function.parameters()) changed |= promote_variable(shader, parameter, histories);
   }
   return changed;
 }

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/support/faults.h"
 #include "core/tree/builder.h"
 #include "passes/tree/common/folding.h"
 #include "passes/tree/common/jumps.h"
@@ -202,7 +203,10 @@ class ConstantPropagator {
     const std::optional<ScalarRange> range = scalar_range(expression);
     if (!range || !is_worth_spelling_out(expression)) return false;
     const std::optional<std::vector<uint64_t>> bits = known_.read(*range);
-    if (!bits || is_used_as_place(expression)) return false;
+    if (!bits) return false;
+    if (is_used_as_place(expression) && !(planted(Fault::kConstantInOutArgument) && expression.parent()->is<Call>())) {
+      return false;
+    }
     expression.replace_with(b_.before(expression).constant(expression.type(), *bits));
     return true;
   }

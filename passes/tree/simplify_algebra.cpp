@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/support/faults.h"
 #include "passes/rules.h"
 #include "passes/tree/algebraic/rule.h"
 #include "passes/tree/passes.h"
@@ -57,6 +58,9 @@ Expression* operand_passed_along(const Expression& expression) {
 // Gives what has taken its place, or null.
 Expression* simplify_once(Builder& b, Expression& expression) {
   if (Operation* operation = expression.as<Operation>()) {
+    for (const auto& [fault, rule] : algebraic::faulty_rules()) {
+      if (Expression* simpler = planted(fault) ? algebraic::apply(b, rule, *operation) : nullptr) return simpler;
+    }
     for (const algebraic::Rule& rule : algebraic_rules_for(operation->op())) {
       if (Expression* simpler = algebraic::apply(b, rule, *operation)) {
         count_firing(*rule.row);

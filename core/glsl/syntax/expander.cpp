@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "core/glsl/syntax/lexer.h"
+#include "core/support/faults.h"
 #include "core/support/limits.h"
 
 namespace shakedown::glsl::syntax {
@@ -21,6 +22,12 @@ constexpr size_t kBytesPerToken = 16;
 
 // A text that is made here takes as much memory as this many tokens.
 constexpr size_t kTokensPerText = 16;
+
+const char* copy_on(alloc::Owner owner, std::string_view text) {
+  alloc::Text copy;
+  copy.assign(owner, text);
+  return copy.view().data();
+}
 
 bool ends_in_defined(std::span<const Token> tokens) {
   if (!tokens.empty() && tokens.back().is(Token::Kind::kOpenParen)) tokens = tokens.first(tokens.size() - 1);
@@ -185,6 +192,7 @@ std::vector<Token> Expander::substitute(const Use& use, const Macro& macro, Plac
     token.file = use.name.file;
     token.begin = use.name.begin;
     token.end = use.name.end;
+    if (planted(Fault::kMacroTokensOnMacro)) token.letters = copy_on(macro, token.text());
   }
   return result;
 }

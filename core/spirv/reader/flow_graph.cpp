@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/support/faults.h"
+
 namespace shakedown::spirv::reader {
 namespace {
 
@@ -108,7 +110,7 @@ class GraphReader {
     std::unordered_map<Id, uint32_t> positions;
     const auto position_of = [&](Id label) {
       const auto [entry, is_new] = positions.try_emplace(label, block.targets.size());
-      if (is_new) block.targets.push_back(find(label));
+      if (is_new || planted(Fault::kSwitchTargetListedTwice)) block.targets.push_back(find(label));
       return entry->second;
     };
     position_of(branch[1]);

@@ -11,6 +11,7 @@
 #include "core/spirv/reader/program.h"
 #include "core/spirv/reader/spellings.h"
 #include "core/ssa/registers.h"
+#include "core/support/faults.h"
 #include "core/support/limits.h"
 
 namespace shakedown::spirv::reader {
@@ -161,7 +162,7 @@ class FunctionReader {
         if (!statement.falls_off) jump(statement.leaves, JumpKind::kBreak);
         break;
       case Statement::Kind::kRepeat:
-        if (!statement.falls_off) jump(statement.leaves, JumpKind::kContinue);
+        if (!statement.falls_off && !planted(Fault::kContinueFallsThrough)) jump(statement.leaves, JumpKind::kContinue);
         break;
       case Statement::Kind::kEnd: terminator.blamed_for([&] { emit_end(terminator); }); break;
     }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/spirv/reader/declarations.h"
+#include "core/support/faults.h"
 
 namespace shakedown::spirv::reader {
 namespace {
@@ -101,7 +102,9 @@ void Declarations::initialize(Variable& variable, const Instruction& declaration
 
 void Declarations::set_initializer(Variable& variable, const Constant& contents) {
   spend(contents.type->scalar_count);
-  variable.initializer.create(variable, contents.type->scalar_count);
+  alloc::Owner owner = variable;
+  if (planted(Fault::kInitializerOnShader)) owner = shader_;
+  variable.initializer.create(owner, contents.type->scalar_count);
   contents.flatten(variable.initializer.data());
 }
 

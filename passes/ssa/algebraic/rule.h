@@ -26,6 +26,7 @@
 #include <vector>
 
 #include "core/ssa/instructions.h"
+#include "core/support/faults.h"
 
 namespace shakedown::ssa::algebraic {
 
@@ -64,6 +65,14 @@ struct Rule {
 };
 
 std::span<const RuleText> rule_texts();
+
+// A wrong rule. It is tried before all others while its fault is planted, and is no part of the table.
+struct FaultyRule {
+  Fault fault;
+  Rule rule;
+};
+
+std::span<const FaultyRule> faulty_rules();
 Rule parse(const RuleText& text);
 
 struct Match {

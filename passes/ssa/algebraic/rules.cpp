@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "core/support/faults.h"
 #include "passes/ssa/algebraic/rule.h"
 
 namespace shakedown::ssa::algebraic {
@@ -242,5 +243,15 @@ constexpr auto kRules = std::to_array<RuleText>({
 }  // namespace
 
 std::span<const RuleText> rule_texts() { return kRules; }
+
+std::span<const FaultyRule> faulty_rules() {
+  static const auto kFaultyRules = std::to_array<FaultyRule>({
+      {Fault::kShiftMaskOf32Bits, parse({"(shl (ushr a #b) #b)", "(iand a (iand 4294967295 (shl -1 b)))"})},
+      {Fault::kMaskDroppedAt64Bits,
+       parse({"(iand (ushr a #b) #c)", "(ushr a b)", "(band (ult b 32) (ieq (ior c (inot (ushr 4294967295 b))) -1))"})},
+      {Fault::kAbsMovedIntoDot, parse({"(fabs (dot a b))", "(dot (fabs a) (fabs b))"})},
+  });
+  return kFaultyRules;
+}
 
 }  // namespace shakedown::ssa::algebraic

@@ -10,11 +10,13 @@
 
 namespace shakedown::tree::algebraic {
 
+using ssa::algebraic::FaultyRule;
 using ssa::algebraic::Rule;
 using ssa::algebraic::RuleText;
 using ssa::algebraic::Term;
 
 std::span<const RuleText> rule_texts();
+std::span<const FaultyRule> faulty_rules();
 
 // If the rule applies, replaces `root` and gives what has taken its place. Otherwise changes nothing, and gives null.
 Expression* apply(Builder& b, const Rule& rule, Operation& root);

@@ -2,6 +2,9 @@
 //
 // A rule may drop poison or undefined behaviour, and may never add any. Each makes the tree smaller, so they settle.
 
+#include <array>
+
+#include "core/support/faults.h"
 #include "passes/tree/algebraic/rule.h"
 
 namespace shakedown::tree::algebraic {
@@ -118,5 +121,14 @@ constexpr RuleText kRules[] = {
 }  // namespace
 
 std::span<const RuleText> rule_texts() { return kRules; }
+
+std::span<const FaultyRule> faulty_rules() {
+  using ssa::algebraic::parse;
+  static const auto kFaultyRules = std::to_array<FaultyRule>({
+      {Fault::kShiftByZeroIsZero, parse({"(ushr a 0)", "0"})},
+      {Fault::kMixUsesNodeTwice, parse({"~(mix a 0 b)", "(fsub a (fmul a b))"})},
+  });
+  return kFaultyRules;
+}
 
 }  // namespace shakedown::tree::algebraic

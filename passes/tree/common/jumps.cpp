@@ -10,6 +10,7 @@
 
 #include <algorithm>
 
+#include "core/support/faults.h"
 #include "core/support/limits.h"
 #include "core/tree/builder.h"
 #include "passes/tree/common/measure.h"
@@ -26,6 +27,7 @@ class JumpRemover {
 
   void run(Block& region) {
     lower_block(region, {});
+    if (planted(Fault::kContinueFlagUnset) && kind_ == JumpKind::kContinue) return;
     if (done_ != nullptr) b_.at_start_of(region).assign(*done_, b_.boolean(false));
   }
 
@@ -66,7 +68,7 @@ class JumpRemover {
     b_.before(jump);
     if (jump.value() != nullptr) b_.assign(*result_, *jump.value());
     if (position.is_tested) b_.assign(done(), b_.boolean(true));
-    if (position.in_loop) b_.jump(JumpKind::kBreak);
+    if (position.in_loop && !planted(Fault::kReturnStaysInLoop)) b_.jump(JumpKind::kBreak);
     jump.remove();
   }
 

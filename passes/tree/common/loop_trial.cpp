@@ -67,6 +67,10 @@ class LoopTrial {
   }
 
   Flow record(const Statement& statement, Statements& done) {
+    if (planted(Fault::kUnrollingDropsNestedExit) && leaves_by(statement, JumpKind::kBreak) &&
+        levels_from<If>(statement) > 1) {
+      return Flow::kOnward;
+    }
     done.push_back(&statement);
     trace_.nodes += node_count(statement);
     if (trace_.nodes > limits_.nodes) return Flow::kTooLarge;

@@ -7,6 +7,7 @@
 #include "core/glsl/built_ins/types.h"
 #include "core/glsl/built_ins/variables.h"
 #include "core/glsl/semantics/declarations/parts.h"
+#include "core/support/faults.h"
 
 namespace shakedown::glsl::declarations {
 namespace {
@@ -197,6 +198,7 @@ void redeclare_built_in(Context& context, const Declared& declared, Storage stor
     error(where, fmt::format("'{}' is redeclared after its use", name));
   }
   apply_redeclaration(context, *symbol, declared);
+  if (planted(Fault::kRedeclaredBuiltInFreed)) alloc::free(variable);
 }
 
 void redeclare_built_in_block(Context& context, const Declared& block, const ast::Declarator* instance,
