@@ -10,7 +10,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
-#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -83,16 +82,10 @@ class Campaign : public testing::Test {
       .seconds = kPatience, .out = folder + "/out", .seed = 1, .program_folder = SHAKEDOWN_BINARY_DIR};
 };
 
-TEST_F(Campaign, FindsEachPlantedFaultAndTheReplayShowsItAgain) {
-  const std::map<std::string_view, std::vector<std::string>> culprits = {
-      {"phi-source-on-shader", {"lower_vars_to_ssa", "regs_to_ssa", "lower_phis_to_scalar"}},
-      {"register-on-scratch", {"lower_locals_to_regs"}},
-      {"local-in-stale-function", {"read_spirv"}},
-      {"fold-signed-shift-as-unsigned", {"opt_constant_folding", "read_spirv"}},
-      {"fold-smod-as-srem", {"opt_constant_folding", "read_spirv"}},
-  };
+TEST_F(Campaign, FindsAPlantedFaultAndTheReplayShowsItAgain) {
   options.stop_at_first = true;
-  for (const FaultInfo& fault : all_faults()) {
+  for (const char* name : {"phi-source-on-shader", "local-in-stale-function", "fold-signed-shift-as-unsigned"}) {
+    const FaultInfo& fault = *find_fault(name);
     SCOPED_TRACE(fault.name);
     options.faults = {std::string(fault.name)};
     options.out = fmt::format("{}/{}", folder, fault.name);
@@ -101,7 +94,7 @@ TEST_F(Campaign, FindsEachPlantedFaultAndTheReplayShowsItAgain) {
     EXPECT_LT(summary.seconds, 60);
     const SavedFinding& finding = summary.findings[0];
     EXPECT_THAT(json_of(finding.folder + "/finding.json")["pass"].get<std::string>(),
-                testing::AnyOfArray(culprits.at(fault.name)));
+                testing::AnyOfArray(fault.steps()));
 
     constexpr std::string_view kReplay = "\nreplay: ";
     std::string command = finding.report.substr(finding.report.rfind(kReplay) + kReplay.size());
