@@ -25,38 +25,28 @@ namespace {
 
 constexpr std::string_view kFolderName = "(constant folder)";
 
-ReplayOptions replay_options(const Arguments& arguments) {
-  ReplayOptions replay{.faults = arguments.faults, .seed = arguments.seed.value_or(0)};
-  replay.passes = arguments.passes.transform(names_of);
-  const auto add = [&](std::string_view option, std::string_view value) {
-    replay.arguments.emplace_back(option);
-    replay.arguments.emplace_back(value);
-  };
-  if (arguments.input) add("--input", fmt::format("{:08x}", fmt::join(*arguments.input, " ")));
-  if (arguments.load.stage) add("--stage", name_of(*arguments.load.stage));
-  if (arguments.load.roads != Roads::kBoth) add("--road", arguments.load.roads == Roads::kOwn ? "own" : "glslang");
-  if (!arguments.load.validate) replay.arguments.emplace_back("--no-validate");
-  for (const std::string& folder : arguments.load.include_folders) add("-I", folder);
-  for (const std::string& macro : arguments.load.macros) add("-D", macro);
-  return replay;
-}
-
-// All that says what kind of shader it is, as in "frag.glsl".
-std::string_view extension_of(std::string_view path) {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
-  size_t dot = name.rfind('.');
-  if (dot != std::string_view::npos && dot > 0 && !is_shader_file(name.substr(dot))) dot = name.rfind('.', dot - 1);
-  return dot == std::string_view::npos ? "glsl" : name.substr(dot + 1);
+// All of a case but its shader.
+replay::Case settings_of(const Arguments& arguments) {
+  return {.shader = {},
+          .extension = {},
+          .load = arguments.load,
+          .options = {.passes = arguments.passes,
+                      .behaviour = {.seed = arguments.seed.value_or(0), .buffer = arguments.input}},
+          .faults = arguments.faults,
+          .timeout = std::chrono::milliseconds(std::lround(arguments.timeout * 1e3))};
 }
 
 // Checks the files, and then the folder if that was asked for.
 class CheckRun {
  public:
   CheckRun(const Arguments& arguments, std::vector<std::string> files)
-      : arguments_(arguments), files_(std::move(files)), input_count_(files_.size() + (arguments.folding ? 1 : 0)) {}
+      : arguments_(arguments),
+        settings_(settings_of(arguments)),
+        files_(std::move(files)),
+        input_count_(files_.size() + (arguments.folding ? 1 : 0)) {}
 
   ExitStatus run() {
-    const IsolationOptions isolation{arguments_.jobs, std::chrono::milliseconds(std::lround(arguments_.timeout * 1e3))};
+    const IsolationOptions isolation{arguments_.jobs, settings_.timeout};
     show_progress(0);
     run_isolated(
         input_count_, isolation, [&](size_t index) { return check_input(index); },
@@ -74,10 +64,9 @@ class CheckRun {
     announce_step(kLoadStep);
     const auto contents = read_shader_file(files_[index]);
     if (!contents) return {.verdict = Verdict::kInvalid, .reason = contents.error()};
-    return check_file(files_[index], *contents, arguments_.load,
-                      {.passes = arguments_.passes,
-                       .behaviour = {.seed = arguments_.seed.value_or(0), .buffer = arguments_.input},
-                       .on_step = announce_step});
+    CheckOptions options = settings_.options;
+    options.on_step = announce_step;
+    return check_file(files_[index], *contents, settings_.load, options);
   }
 
   void report(size_t index, const CheckResult& result) {
@@ -95,20 +84,25 @@ class CheckRun {
       fmt::print("{}", verdict_line(name, result.verdict, result.reason));
     }
     for (const Finding& finding : result.findings) {
-      const std::string replay = replay_command(is_file ? name : "--folding", replay_options(arguments_));
-      if (!arguments_.json) fmt::print("{}replay: {}\n\n", finding.report(name), replay);
-      if (is_file && !arguments_.out.empty()) save(name, finding);
+      const std::optional<std::string> folder = is_file && !arguments_.out.empty() ? save(name, finding) : std::nullopt;
+      const std::string command =
+          folder ? replay::repro_command(*folder) : replay::check_command(is_file ? name : "--folding", settings_);
+      if (!arguments_.json) fmt::print("{}replay: {}\n\n", finding.report(name), command);
     }
     std::fflush(stdout);
     show_progress(index + 1);
   }
 
-  void save(const std::string& file, const Finding& finding) {
+  // Gives the finding's folder.
+  std::optional<std::string> save(const std::string& file, const Finding& finding) {
     const auto contents = read_shader_file(file);
-    const auto saved =
-        contents ? save_finding(arguments_.out, finding, {*contents, extension_of(file), replay_options(arguments_)})
-                 : std::unexpected(contents.error());
-    if (!saved) wrong_call(saved.error());
+    replay::Case failing = replay::case_of_file(file, contents.value_or(""), settings_.load, settings_.options);
+    failing.faults = settings_.faults;
+    failing.timeout = settings_.timeout;
+    const auto saved = contents ? save_finding(arguments_.out, finding, failing) : std::unexpected(contents.error());
+    if (saved) return saved->folder;
+    wrong_call(saved.error());
+    return std::nullopt;
   }
 
   void show_progress(size_t done) const {
@@ -127,6 +121,7 @@ class CheckRun {
   uint64_t count(Verdict verdict) const { return verdicts_[std::to_underlying(verdict)]; }
 
   const Arguments& arguments_;
+  const replay::Case settings_;
   std::vector<std::string> files_;
   size_t input_count_;
   ProgressLine progress_;

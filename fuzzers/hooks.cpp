@@ -23,13 +23,11 @@ namespace shakedown::fuzz {
 namespace {
 
 using campaign::Board;
+using campaign::kMutateStep;
 
 // libFuzzer asks for a crossover as often as for a mutation.
 constexpr unsigned kCrossoverPercent = 15;
 constexpr unsigned kFreshBytesPercent = 2;
-
-// A step of our own, beside those of a check.
-constexpr std::string_view kMutateStep = "mutate";
 
 // What the environment has asked for.
 struct Settings {
@@ -116,11 +114,14 @@ void count_rules() {
   }
 }
 
-void report(const Finding& finding, const FailingCase& failing) {
+void report(const Finding& finding, const replay::Case& failing) {
   if (!settings.out) {
-    const std::string file = fmt::format("shader.{}", failing.extension);
-    fmt::print(stderr, "{}replay, with the input saved as {}: {}\n", finding.report(file), file,
-               replay_command(file, failing.replay));
+    std::string command = "shakedown repro crash-HASH";
+    for (const std::string& fault : failing.faults) command += " --fault " + fault;
+    if (failing.options.passes != campaign::order_in(failing.shader))
+      command += " --passes " + to_string(*failing.options.passes);
+    fmt::print(stderr, "{}replay, with the file that libFuzzer writes: {}\n", finding.report(failing.file_name()),
+               command);
     std::abort();
   }
   if (const auto saved = save_finding(*settings.out, finding, failing); !saved) give_up(saved.error());
@@ -166,7 +167,6 @@ int run_case(std::span<const uint8_t> bytes) {
   if (settings.passes) options.passes = settings.passes;
   board.input.set(input);
   board.passes.set(options.passes ? to_string(*options.passes) : "");
-  board.seed = options.behaviour.seed;
   ++board.cases;
   const CheckResult result = target.language_of(input).check(input, options);
   announce_step(kFreeStep);
@@ -174,9 +174,7 @@ int run_case(std::span<const uint8_t> bytes) {
   board.count(result);
   count_rules();
   for (const Finding& finding : result.findings) {
-    report(finding,
-           campaign::failing_case(target.info(), input,
-                                  {settings.fault_names, options.passes.transform(names_of), options.behaviour.seed}));
+    report(finding, campaign::failing_case(target.info(), input, options, settings.fault_names));
   }
   // The way to each error is what a raw target looks for.
   return result.verdict == Verdict::kPass || (target.info().is_raw && result.findings.empty()) ? 0 : -1;

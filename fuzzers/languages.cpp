@@ -9,8 +9,6 @@
 namespace shakedown::fuzz {
 namespace {
 
-constexpr std::string_view kValidateStep = "validate";
-
 std::string bytes_of(const Words& words) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
 }
@@ -19,18 +17,6 @@ Words words_of(std::string_view bytes) {
   Words words(bytes.size() / sizeof(uint32_t));
   bytes.copy(reinterpret_cast<char*>(words.data()), words.size() * sizeof(uint32_t));
   return words;
-}
-
-CheckResult check_spirv(std::string_view input, const CheckOptions& options) {
-  CheckResult result = check_file("shader.spv", input, {.validate = false}, options);
-  const bool has_finding = result.verdict == Verdict::kFinding;
-  if (!has_finding && (!options.validate_output || result.verdict > Verdict::kInconclusive)) return result;
-  if (has_finding && result.findings.front().oracle == "ownership") return result;
-
-  // A module that breaks the rules of SPIR-V may be read as any nonsense, as long as memory is looked after.
-  options.announce(kValidateStep);
-  const Expected<Words> valid = load("shader.spv", input);
-  return valid ? result : CheckResult{.verdict = verdict_of(valid.error()), .reason = valid.error().message};
 }
 
 CheckResult check_on_own_road(std::string_view input, const CheckOptions& options) {
@@ -43,7 +29,7 @@ CheckResult check_on_own_road(std::string_view input, const CheckOptions& option
 constexpr Language kSpirv = {
     .name = "spirv",
     .generate = [](uint64_t seed, const Recipe& recipe) { return bytes_of(generate_spirv(seed, recipe)); },
-    .check = check_spirv,
+    .check = campaign::check_fuzzed_module,
     .mutate = [](std::string_view input,
                  uint64_t seed) { return mutate_spirv(words_of(input), seed).transform(bytes_of); },
     .cross = [](std::string_view input, std::string_view donor,

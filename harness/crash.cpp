@@ -79,4 +79,8 @@ Finding crash_finding(std::string_view step, int wait_status, std::string_view s
   return finding("signal", end, last_words.empty() ? end : fmt::format("{}\n{}", end, last_words));
 }
 
+bool needs_sanitizers(const Finding& finding) {
+  return finding.oracle == "crash" && (finding.rule == "sanitizer" || finding.rule == "leak");
+}
+
 }  // namespace shakedown

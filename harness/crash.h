@@ -12,4 +12,7 @@ namespace shakedown {
 // `wait_status` is from waitpid().
 Finding crash_finding(std::string_view step, int wait_status, std::string_view standard_error, bool timed_out);
 
+// Whether only a build with the sanitizers can see it.
+bool needs_sanitizers(const Finding& finding);
+
 }  // namespace shakedown

@@ -79,7 +79,6 @@ struct Board {
   // The case at hand. The campaign reads these only when the target is dead.
   BoardText<64> step;
   BoardText<4096> passes;  // Empty for the standard pipeline.
-  uint64_t seed;
   BoardText<kMaxInputBytes> input;
 
   void count(const CheckResult& result);

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <utility>
 
 #include "core/support/hash.h"
+#include "harness/check_file.h"
 #include "harness/load/instructions.h"
 #include "harness/load/text.h"
 
@@ -126,13 +128,33 @@ CheckOptions case_options(std::string_view input) {
           .heed_expectations = false};
 }
 
-FailingCase failing_case(const TargetInfo& target, std::string_view input, ReplayOptions replay) {
+CheckResult check_fuzzed_module(std::string_view input, const CheckOptions& options) {
+  CheckResult result = check_file("shader.spv", input, {.validate = false}, options);
+  const bool has_finding = result.verdict == Verdict::kFinding;
+  if (!has_finding && (!options.validate_output || result.verdict > Verdict::kInconclusive)) return result;
+  if (has_finding && result.findings.front().oracle == "ownership") return result;
+
+  // A module that breaks the rules of SPIR-V may be read as any nonsense, as long as memory is looked after.
+  options.announce(kValidateStep);
+  const Expected<Words> valid = load("shader.spv", input);
+  return valid ? result : CheckResult{.verdict = verdict_of(valid.error()), .reason = valid.error().message};
+}
+
+replay::Case failing_case(const TargetInfo& target, std::string_view input, CheckOptions options,
+                          std::vector<std::string> faults) {
   std::string_view extension = name_of(stage_in_comment(input).value_or(Stage::kCompute));
   if (target.reads == TargetInfo::kScripts) extension = "shader_test";
   if (target.reads == TargetInfo::kSpirv || is_spirv(input)) extension = "spv";
-  replay.arguments =
-      extension == "spv" ? std::vector<std::string>{"--no-validate"} : std::vector<std::string>{"--road", "own"};
-  return {input, extension, std::move(replay), target.name};
+  const bool is_module = extension == "spv";
+  options.on_step = nullptr;
+  return {.shader = std::string(input),
+          .extension = std::string(extension),
+          .load = {.roads = is_module ? Roads::kBoth : Roads::kOwn,
+                   .validate = !is_module,
+                   .included = std::vector<IncludedFile>()},
+          .options = std::move(options),
+          .faults = std::move(faults),
+          .target = target.name};
 }
 
 }  // namespace shakedown::campaign

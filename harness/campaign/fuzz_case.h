@@ -9,13 +9,18 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/types/stage.h"
 #include "harness/campaign/targets.h"
 #include "harness/check.h"
-#include "harness/findings.h"
+#include "harness/replay/case.h"
 
 namespace shakedown::campaign {
+
+// The fuzzers' own steps, beside those of a check.
+inline constexpr std::string_view kMutateStep = "mutate";
+inline constexpr std::string_view kValidateStep = "validate";
 
 bool is_spirv(std::string_view input);
 
@@ -35,7 +40,11 @@ std::string with_order(std::string_view input, const std::optional<PassList>& or
 // The order is the input's, and all else that varies from case to case is drawn from its hash.
 CheckOptions case_options(std::string_view input);
 
-// `replay` gains the arguments with which `check` takes the input as the target did.
-FailingCase failing_case(const TargetInfo& target, std::string_view input, ReplayOptions replay);
+// Asks the validator last, and only after a finding or if `options` asks for it.
+CheckResult check_fuzzed_module(std::string_view input, const CheckOptions& options);
+
+// The case that takes the input as the target did.
+replay::Case failing_case(const TargetInfo& target, std::string_view input, CheckOptions options,
+                          std::vector<std::string> faults);
 
 }  // namespace shakedown::campaign

@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
+#include <cmath>
 #include <system_error>
 #include <utility>
 
@@ -96,8 +98,11 @@ Done Worker::record_death(int wait_status, bool timed_out) {
     return std::unexpected(fmt::format("the {} target {}\n{}", target_.name,
                                        step.empty() ? "ended before it ran a case" : "gave up", process_.output()));
   }
-  FailingCase failing = failing_case(target_, board_->input.get(), {.faults = options_.faults, .seed = board_->seed});
-  if (!board_->passes.get().empty()) failing.replay.passes = split_names(board_->passes.get());
+  const std::string_view input = board_->input.get();
+  replay::Case failing = failing_case(target_, input, case_options(input), options_.faults);
+  const std::expected<PassList, std::string> passes = parse_pass_list(board_->passes.get());
+  failing.options.passes = passes ? std::optional(*passes) : std::nullopt;
+  failing.timeout = std::chrono::milliseconds(std::lround(options_.seconds_per_case * 1e3));
   const auto saved =
       save_finding(options_.out, crash_finding(step, wait_status, process_.output(), timed_out), failing);
   if (!saved) return std::unexpected(saved.error());

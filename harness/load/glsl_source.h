@@ -13,14 +13,21 @@ namespace shakedown {
 // and refuses more text than one file may hold.
 class IncludeSearch {
  public:
-  explicit IncludeSearch(std::vector<std::string> folders) : folders_(std::move(folders)) {}
+  explicit IncludeSearch(const LoadOptions& options) : folders_(options.include_folders), included_(options.included) {}
 
   Expected<glsl::Source> operator()(const glsl::Inclusion& inclusion);
 
  private:
+  Expected<glsl::Source> take(const std::string& path, std::string_view contents);
+
   std::vector<std::string> folders_;
+  std::optional<std::vector<IncludedFile>> included_;
   size_t bytes_ = 0;
 };
+
+// Every file that the shader may include, under any macros. It runs no preprocessor, as that may be what crashes.
+std::vector<IncludedFile> find_included_files(const std::string& path, std::string_view contents,
+                                              const LoadOptions& options);
 
 glsl::ParseOptions parse_options(Stage stage, glsl::Flavour flavour, const LoadOptions& options);
 

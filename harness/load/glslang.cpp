@@ -33,7 +33,7 @@ constexpr unsigned kColumnsInMessages = 0;
 
 class Includer : public glslang::TShader::Includer {
  public:
-  explicit Includer(const std::vector<std::string>& folders) : search_(folders) {}
+  explicit Includer(const LoadOptions& options) : search_(options) {}
 
   IncludeResult* includeLocal(const char* name, const char* includer, size_t depth) override {
     return open({name, includer, true}, depth);
@@ -164,7 +164,7 @@ std::expected<Words, GlslError> run_glslang(const GlslSource& source, Dialect di
   glslang::TShader shader(language);
   shader.setStringsWithLengthsAndNames(strings.data(), nullptr, names.data(), static_cast<int>(strings.size()));
   const EShMessages messages = configure(shader, dialect, spirv_version);
-  Includer includer(options.include_folders);
+  Includer includer(options);
   if (!shader.parse(&glslang_limits(), kVersionWithoutDirective, false, messages, includer)) {
     return first_error(path, shader.getInfoLog(), 0);
   }

@@ -19,12 +19,22 @@ using Words = std::vector<uint32_t>;
 // The ways from GLSL to the SSA IR.
 enum class Roads : uint8_t { kBoth, kOwn, kGlslang };
 
+// A file that an #include found.
+struct IncludedFile {
+  std::string includer;  // The path of the file that asked, or empty for the shader itself.
+  std::string name;
+  bool is_quoted;
+  std::string path;
+  std::string contents;
+};
+
 struct LoadOptions {
   std::optional<Stage> stage = {};                // For GLSL, in place of the file's extension.
   std::vector<std::string> include_folders = {};  // -I
   std::vector<std::string> macros = {};           // -D, as NAME or NAME=VALUE
   Roads roads = Roads::kBoth;
   bool validate = true;
+  std::optional<std::vector<IncludedFile>> included = {};  // If set, #include finds these and never looks on disk.
 };
 
 // A file whose kind is known.

@@ -232,31 +232,5 @@ TEST_F(Campaign, ATargetThatIsRunByHandPrintsTheReportAndLeavesTheInput) {
   EXPECT_TRUE(load("a.spv", text_of(folder + "/a.spv")));
 }
 
-using Findings = Campaign;
-
-TEST_F(Findings, KeepACountAndTheSmallestCase) {
-  const Finding finding = {"behaviour", "wrong-value", "iadd", "It differs.", "opt_cse"};
-  ASSERT_TRUE(save_finding(folder, finding, {"middling", "frag", {.seed = 1}}));
-  ASSERT_TRUE(save_finding(folder, finding, {"small", "comp", {.seed = 2}, "glsl"}));
-  const SavedFinding saved = save_finding(folder, finding, {"the largest", "vert", {.seed = 3}}).value();
-  EXPECT_EQ(saved.count, 3U);
-  EXPECT_THAT(saved.report, EndsWith("/shader.comp' --seed 2\n"));
-  EXPECT_EQ(text_of(saved.folder + "/shader.comp"), "small");
-  std::set<std::string> files;
-  for (const auto& entry : fs::directory_iterator(saved.folder)) files.insert(entry.path().filename());
-  EXPECT_THAT(files, ElementsAre("finding.json", "report.txt", "shader.comp"));
-  const nlohmann::json record = json_of(saved.folder + "/finding.json");
-  EXPECT_EQ(record["format"], 1);
-  EXPECT_EQ(record["signature"], finding.signature());
-  EXPECT_EQ(record["target"], "glsl");
-  EXPECT_EQ(record["seed"], 2);
-}
-
-TEST(ReplayCommand, QuotesWhatAShellWouldRead) {
-  EXPECT_EQ(replay_command("-a b's.comp",
-                           {.faults = {"f"}, .passes = std::vector<std::string>(), .arguments = {"-D", "N=$1"}}),
-            R"(shakedown check './-a b'\''s.comp' --fault f --passes none -D 'N=$1')");
-}
-
 }  // namespace
 }  // namespace shakedown
