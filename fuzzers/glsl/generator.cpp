@@ -27,7 +27,8 @@ constexpr auto kStageLayouts = std::to_array<std::string_view>({
 
 class Generator {
  public:
-  Generator(uint64_t seed, std::optional<Stage> stage) : swarm_(seed), stage_(stage.value_or(swarm_.stage())) {
+  Generator(uint64_t seed, const Recipe& recipe)
+      : swarm_(seed), stage_(recipe.stage.value_or(swarm_.stage())), focus_(recipe.focus) {
     expressions_.new_input = [this](Numeric type) { return new_input(type); };
     statements_.new_output = [this](Numeric type, bool in_buffer) { return new_output(type, in_buffer); };
   }
@@ -142,6 +143,7 @@ class Generator {
     }
     if (is_main) {
       if (swarm_.has(Feature::kConstantExpressions)) statements_.observe_constants();
+      for (int count = focus_ == Recipe::Focus::kConstants ? 4 : 0; count > 0; --count) statements_.observe_constants();
       for (const Function& callee : statements_.callees) statements_.call(callee);
     }
     statements_.write(statement_count);
@@ -172,6 +174,7 @@ class Generator {
 
   Swarm swarm_;
   Stage stage_;
+  Recipe::Focus focus_;
   Expressions expressions_{swarm_};
   Statements statements_{swarm_, expressions_};
   std::string inputs_;
@@ -184,6 +187,6 @@ class Generator {
 }  // namespace
 }  // namespace glsl
 
-std::string generate_glsl(uint64_t seed, const Recipe& recipe) { return glsl::Generator(seed, recipe.stage).shader(); }
+std::string generate_glsl(uint64_t seed, const Recipe& recipe) { return glsl::Generator(seed, recipe).shader(); }
 
 }  // namespace shakedown::fuzz

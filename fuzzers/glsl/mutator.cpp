@@ -82,6 +82,26 @@ class Mutator {
     return std::nullopt;
   }
 
+  // Only a statement whose names are all in scope here can be taken.
+  Result cross(std::string_view donor_text) {
+    const Outline donor(donor_text);
+    constexpr int kAttempts = 32;
+    for (int count = 0; count < kAttempts && !outline_.statements.empty() && !donor.statements.empty(); ++count) {
+      const Statement& taken = swarm_.pick(donor.statements);
+      const Statement& next = swarm_.pick(outline_.statements);
+      const std::vector<Place> scope = outline_.scope_at(next.begin);
+      const auto is_known = [&](const Token& token) {
+        return token.kind != Token::Kind::kName || find_numeric(token.text) ||
+               std::ranges::count(scope, token.text, &Place::text) != 0;
+      };
+      const auto tokens = std::span(donor.tokens).subspan(taken.begin, taken.end - taken.begin);
+      if (!taken.is_optional || !std::ranges::all_of(tokens, is_known)) continue;
+      return replace(outline_.at(next.begin).substr(0, 0),
+                     std::string(tokens.front().text.begin(), tokens.back().text.end()) + "\n  ");
+    }
+    return std::nullopt;
+  }
+
  private:
   std::string replace(std::string_view old, std::string_view replacement) const {
     return std::string(text_).replace(old.data() - text_.data(), old.size(), replacement);
@@ -188,6 +208,10 @@ class Mutator {
 
 std::optional<std::string> mutate_glsl(std::string_view text, uint64_t seed) {
   return glsl::Mutator(text, seed).mutate();
+}
+
+std::optional<std::string> cross_glsl(std::string_view text, std::string_view donor, uint64_t seed) {
+  return glsl::Mutator(text, seed).cross(donor);
 }
 
 }  // namespace shakedown::fuzz
