@@ -36,10 +36,7 @@ std::optional<Finding> check_structure_of(ShaderView shader) {
 // Lives from the start of a step to the end of its checks.
 class PassRunner::Step {
  public:
-  Step(PassRunner& runner, std::string_view name) {
-    runner.step_ = name;
-    runner.options_.announce(name);
-  }
+  Step(PassRunner& runner, std::string_view name) { runner.enter(name); }
 
   const alloc::Moment& start() const { return start_; }
 
@@ -58,6 +55,11 @@ PassRunner::~PassRunner() {
     result_.worsen(Verdict::kInconclusive, std::move(reason));
     result_.cause = behaviour_->inconclusive_cause();
   }
+}
+
+void PassRunner::enter(std::string_view step) {
+  step_ = step;
+  options_.announce(step);
 }
 
 bool PassRunner::holds(std::optional<Finding> finding) {
@@ -212,6 +214,7 @@ void PassRunner::try_clone(const ssa::Shader& shader, std::span<const uint32_t> 
 void PassRunner::try_round_trip(std::span<const uint32_t> written, std::span<const uint32_t> source) {
   const Step step(*this, kWriteStep);
   const auto report = [&](std::string subject, std::string_view what, std::string_view why) {
+    enter(kWriteStep);
     holds(Finding{"structure", "round-trip", std::move(subject), fmt::format("{}:\n{}", what, why)});
   };
   if (options_.validate_output) {
@@ -219,12 +222,15 @@ void PassRunner::try_round_trip(std::span<const uint32_t> written, std::span<con
     if (error && (source.empty() || !validation_error(source)))
       return report("invalid", "The SPIR-V that was written is not valid", *error);
   }
+  enter(kReadStep);
   const Expected<ssa::ShaderPtr> back = spirv::read(written);
   if (!back && back.error().kind == Rejection::Kind::kUnsupported) {
     return result_.worsen(Verdict::kUnsupported, "after the passes: " + back.error().message);
   }
   if (!back) return report("unreadable", "The SPIR-V that was written cannot be read", back.error().message);
+  // No module excuses a reader that breaks a rule. A change of behaviour may be either's doing.
   if (!survey(step, **back) || !holds(check_structure(**back)) || !behaviour_) return;
+  enter(kWriteStep);
   if (const std::optional<Finding> finding = behaviour_->check(**back)) {
     report(finding->rule, "The shader behaves in another way once it is written and read back", finding->detail);
   }

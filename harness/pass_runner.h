@@ -75,6 +75,7 @@ class PassRunner {
   void try_clone(const ssa::Shader& shader, std::span<const uint32_t> written);
   void try_round_trip(std::span<const uint32_t> written, std::span<const uint32_t> source);
   std::optional<Survey> survey(const Step& step, const alloc::Object& root, Swept swept = Swept::kNo);
+  void enter(std::string_view step);  // Findings and crashes are blamed on it from now on.
   bool holds(std::optional<Finding> finding);
 
   const CheckOptions& options_;

@@ -42,6 +42,7 @@ shakedown_tests(oracles/interpreter)
 shakedown_tests(harness)
 shakedown_tests(harness/load)
 shakedown_tests(harness/piglit)
+shakedown_tests(faults)
 
 shakedown_tests(cli)
 target_compile_definitions(cli_tests PRIVATE SHAKEDOWN_BINARY_DIR="${PROJECT_BINARY_DIR}")

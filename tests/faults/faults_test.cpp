@@ -1,0 +1,99 @@
+// Holds every row of the table of faults to its witness.
+
+#include "core/support/faults.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "harness/check_file.h"
+#include "harness/isolation.h"
+#include "harness/pass_runner.h"
+#include "tests/faults/witness.h"
+#include "tests/support/shaders.h"
+
+namespace shakedown::test {
+namespace {
+
+const Witness* witness_of(Fault fault) {
+  for (const auto witnesses : {lifetime_witnesses(), folding_witnesses(), lowering_witnesses()}) {
+    const auto found = std::ranges::find(witnesses, fault, &Witness::fault);
+    if (found != witnesses.end()) return &*found;
+  }
+  return nullptr;
+}
+
+CheckResult check_witness(const Witness& witness) {
+  LoadOptions load;
+  load.roads = witness.road == Witness::Road::kOwn ? Roads::kOwn : Roads::kGlslang;
+  CheckOptions options = {.on_step = announce_step};
+  if (!witness.passes.empty()) options.passes = parse_pass_list(witness.passes).value();
+  if (witness.shader.contains("OpMemoryModel")) return check_module(module_of(witness.shader), options);
+  return check_file(fmt::format("witness.{}", name_of(witness.stage)), whole_glsl(witness.shader), load, options);
+}
+
+// In a child, since a fault may crash or leak.
+CheckResult check_with_fault(const Witness& witness) {
+  const PlantedFault fault(witness.fault);
+  CheckResult result;
+  run_isolated(
+      1, {}, [&](size_t) { return check_witness(witness); }, [&](size_t, const CheckResult& told) { result = told; });
+  return result;
+}
+
+std::string report_of(const CheckResult& result) {
+  return result.findings.empty() ? result.reason : result.findings.front().report("witness");
+}
+
+class EachFault : public testing::TestWithParam<size_t> {};
+
+TEST_P(EachFault, IsSeenOnAWitnessThatPassesWithoutIt) {
+  const FaultInfo& fault = all_faults()[GetParam()];
+  const Witness* witness = witness_of(fault.fault);
+  ASSERT_NE(witness, nullptr);
+  CheckResult clean = check_witness(*witness);
+  ASSERT_EQ(name_of(clean.verdict), "pass") << report_of(clean);
+
+  CheckResult faulty = check_with_fault(*witness);
+  if (fault.kind == FaultKind::kGarbage) {
+    EXPECT_EQ(name_of(faulty.verdict), "pass") << report_of(faulty);
+    EXPECT_GT(faulty.counts_of(fault.step_names).garbage_bytes, clean.counts_of(fault.step_names).garbage_bytes);
+    return;
+  }
+  ASSERT_THAT(faulty.findings, testing::SizeIs(1)) << name_of(faulty.verdict) << " " << faulty.reason;
+  const Finding& finding = faulty.findings.front();
+  EXPECT_THAT(fmt::format("{} {} {}", finding.oracle, finding.rule, finding.pass),
+              testing::MatchesRegex(std::string(witness->finding)))
+      << report_of(faulty);
+  EXPECT_THAT(fault.steps(), testing::Contains(finding.pass));
+}
+
+INSTANTIATE_TEST_SUITE_P(Planted, EachFault, testing::Range<size_t>(0, all_faults().size()), [](const auto& row) {
+  std::string name(all_faults()[row.param].name);
+  std::ranges::replace(name, '-', '_');
+  return name;
+});
+
+TEST(Faults, NameOnlyStepsThatExist) {
+  const std::set<std::string_view> other_steps = {kParseStep, kFrontEndStep, kReadStep, kWriteStep, kFoldStep};
+  for (const FaultInfo& fault : all_faults()) {
+    for (const std::string_view step : fault.steps()) {
+      EXPECT_TRUE(find_pass(step) != nullptr || other_steps.contains(step)) << fault.name << ": " << step;
+    }
+  }
+}
+
+TEST(Faults, OneThatIsPlantedTwiceStaysUntilBothPlantingsEnd) {
+  std::optional<PlantedFault> first(Fault::kFoldSmodAsSrem);
+  std::optional<PlantedFault> second(Fault::kFoldSmodAsSrem);
+  first.reset();
+  EXPECT_TRUE(planted(Fault::kFoldSmodAsSrem));
+  EXPECT_FALSE(planted(Fault::kRegisterOnScratch));
+  second.reset();
+  EXPECT_FALSE(planted(Fault::kFoldSmodAsSrem));
+}
+
+}  // namespace
+}  // namespace shakedown::test
