@@ -9,7 +9,7 @@ namespace {
 
 // clang-format off
 constexpr auto kFoldingWitnesses = std::to_array<Witness>({
-    {Fault::kFoldSignedShiftAsUnsigned, "folding wrong-value front_end", "none", R"(
+    {Fault::kFoldSignedShiftAsUnsigned, "folding wrong-value fold_constants", "fold_constants", R"(
        void main() { w[0] = uint(-8 >> 1); })"},
     {Fault::kFoldSmodAsSrem, "folding wrong-value opt_constant_folding", "lower_vars_to_ssa,opt_constant_folding", R"(
        OpCapability Shader
@@ -26,11 +26,11 @@ constexpr auto kFoldingWitnesses = std::to_array<Witness>({
        %modulus = OpSMod %int %dividend %divisor
        OpReturn
        OpFunctionEnd)"},
-    {Fault::kFoldEmptyInsertToZero, "folding wrong-value front_end", "none", R"(
+    {Fault::kFoldEmptyInsertToZero, "folding wrong-value fold_constants", "fold_constants", R"(
        void main() { w[0] = bitfieldInsert(7u, 1u, 4, 0); })"},
-    {Fault::kFoldInsertMasksFirst, "folding wrong-value front_end", "none", R"(
+    {Fault::kFoldInsertMasksFirst, "folding wrong-value fold_constants", "fold_constants", R"(
        void main() { w[0] = bitfieldInsert(0u, 3u, 4, 2); })"},
-    {Fault::kFoldMsbSkipsBitZero, "folding wrong-value front_end", "none", R"(
+    {Fault::kFoldMsbSkipsBitZero, "folding wrong-value fold_constants", "fold_constants", R"(
        void main() { w[0] = findMSB(1u); })"},
     {Fault::kFoldBorrowReversed, "folding wrong-value (fold|propagate)_constants", "", R"(
        void main() {
@@ -43,18 +43,21 @@ constexpr auto kFoldingWitnesses = std::to_array<Witness>({
          uint zero = 0u;
          w[0] = w[1] == 12345u ? 7u / zero : 1u;
        })"},
-    {Fault::kFoldNarrowAs32Bits, "folding wrong-value front_end", "none", R"(
+    {Fault::kFoldNarrowAs32Bits, "folding wrong-value fold_constants", "fold_constants", R"(
        void main() { w[0] = uint(int16_t(-1) < int16_t(1)); })"},
-    {Fault::kFoldConversionAtResultSize, "folding wrong-value front_end", "none", R"(
+    {Fault::kFoldConversionAtResultSize, "folding wrong-value fold_constants", "fold_constants", R"(
        void main() { w[0] = uint(int64_t(-2) >> 32); })"},
-    {Fault::kFoldDotOfOneComponent, "folding wrong-value front_end", "none", R"(
+    {Fault::kFoldDotOfOneComponent, "folding wrong-value fold_constants", "fold_constants", R"(
        void main() { w[0] = uint(dot(vec2(1.0, 2.0), vec2(3.0, 4.0))); })"},
-    {Fault::kEvaluateFirstComparisonOnly, "folding wrong-value front_end", "none", R"(
+    {Fault::kEvaluateFirstComparisonOnly, "folding wrong-value fold_constants", "fold_constants", R"(
        void main() { w[0] = uint(lessThan(ivec2(1, 2), ivec2(3, 4)).y); })"},
-    {Fault::kEvaluateLosesColumn, "folding wrong-value front_end", "none", R"(
+    {Fault::kEvaluateLosesColumn, "folding wrong-value fold_constants", "fold_constants", R"(
        void main() { w[0] = uint(transpose(mat2(1.0, 2.0, 3.0, 4.0))[0][1]); })"},
     {Fault::kEvaluateVectorAsScalar, "folding wrong-value front_end", "none", R"(
-       void main() { w[0] = uvec3(uvec2(1u, 2u), 3u).y; })"},
+       void main() {
+         const uvec3 v = uvec3(uvec2(1u, 2u), 3u);
+         w[0] = v.y;
+       })"},
     {Fault::kShiftByZeroIsZero, "behaviour wrong-value simplify_algebra", "simplify_algebra", R"(
        void main() { w[0] = w[1] >> 0; })"},
     {Fault::kMixUsesNodeTwice, "structure [a-z-]+ simplify_algebra", "inline_calls,simplify_algebra", R"(
@@ -75,7 +78,7 @@ constexpr auto kFoldingWitnesses = std::to_array<Witness>({
     {Fault::kAbsMovedIntoDot, "behaviour wrong-value opt_algebraic", "inline_calls,lower_vars_to_ssa,opt_algebraic", R"(
        void main() {
          vec2 v = vec2((w[0] & 3u) + 1u, -8.0);
-         w[1] = uint(abs(dot(v, vec2(1.0))));
+         w[1] = floatBitsToUint(abs(dot(v, vec2(1.0))));
        })"},
     {Fault::kDoublesEqualIn32Bits, "behaviour wrong-value opt_cse", "opt_cse", R"(
        void main() { w[0] = uint(double(w[1] & 3u) * 2.0lf + 8.0lf); })"},

@@ -30,7 +30,10 @@ constexpr auto kLifetimeWitnesses = std::to_array<Witness>({
     {Fault::kStaleOwnerInBufferLowering, "ownership wrong-owner lower_buffer_access", "lower_buffer_access", R"(
        void main() { w[0] = w[w[1] & 3u]; })"},
     {Fault::kFoldIntoBuiltIn, "ownership frozen front_end", "none", R"(
-       void main() { w[0] = uint(length(vec2(3.0, 4.0)) + 0.5); })"},
+       void main() {
+         const float five = length(vec2(3.0, 4.0));
+         w[0] = uint(five + 0.5);
+       })"},
     {Fault::kTrialConstantsOnShader, "", "unroll_loops", R"(
        void main() { for (int i = 0; i < 4; ++i) w[i] += 1u; })"},
     {Fault::kMacroTokensOnMacro, "(ownership dangling|crash sanitizer) parse", "none", R"(
@@ -41,8 +44,11 @@ constexpr auto kLifetimeWitnesses = std::to_array<Witness>({
        out float gl_ClipDistance[2];
        void main() { gl_ClipDistance[1] = 1.0; })", Witness::Road::kOwn, Stage::kVertex},
     {Fault::kInitializerOnShader, "ownership wrong-owner read_spirv", "none", R"(
-       const uint table[4] = uint[](3u, 1u, 4u, 2u);
-       void main() { w[0] = table[w[1] & 3u]; })", Witness::Road::kGlslang},
+       #version 450
+       #extension GL_EXT_null_initializer : require
+       layout(binding = 0) buffer Data { uint w[]; };
+       uint counts[4] = {};
+       void main() { w[0] = counts[w[1] & 3u]; })", Witness::Road::kGlslang},
     {Fault::kImageOperandsOnFunction, "ownership wrong-owner tree_to_ssa", "tree_to_ssa", R"(
        layout(binding = 1) uniform usampler2D image;
        void main() { w[0] = texelFetch(image, ivec2(0), 0).x; })"},
@@ -79,7 +85,7 @@ constexpr auto kLifetimeWitnesses = std::to_array<Witness>({
          a[0] = w[0], a[1] = w[1];
          w[2] = a[w[3] & 1u];
        })"},
-    {Fault::kSweepKeepsArrays, "ownership garbage sweep", "propagate_constants,promote_constant_variables,sweep", R"(
+    {Fault::kSweepKeepsArrays, "ownership garbage sweep", "lower_initializers,sweep", R"(
        uint x = 7u;
        void main() { w[0] = x; })"},
 });

@@ -19,7 +19,7 @@ constexpr auto kLoweringWitnesses = std::to_array<Witness>({
     {Fault::kContinueFallsThrough, "structure round-trip write_spirv", "none", R"(
        void main() {
          for (int i = 0; i < 4; ++i) {
-           if (i == 2) continue;
+           if (i == 3) continue;
            w[i] += 1u;
          }
        })"},
@@ -84,10 +84,10 @@ constexpr auto kLoweringWitnesses = std::to_array<Witness>({
     {Fault::kUnequalStepsTakenAsOne, "behaviour wrong-value opt_loop_unroll", "lower_vars_to_ssa,opt_loop_unroll", R"(
        void main() {
          for (int i = 0; i < 4; w[0] += 1u) {
-           if ((w[0] & 1u) == 0u) i += 1; else i += 3;
+           if (w[1] == 12345u) i += 1; else if (w[1] != 54321u) i += 3; else i += 2;
          }
        })"},
-    {Fault::kUnrollingSkipsLonePhi, "(structure|crash|ownership) [a-z-]+ opt_loop_unroll",
+    {Fault::kUnrollingSkipsLonePhi, "behaviour less-defined opt_loop_unroll",
      "lower_vars_to_ssa,opt_dead_cf,opt_loop_unroll", R"(
        void main() {
          uint x = w[0];
@@ -101,7 +101,10 @@ constexpr auto kLoweringWitnesses = std::to_array<Witness>({
        void main() {
          for (int i = 0; i < 4;) {
            w[i++] += 1u;
-           if (w[5] > 3u) continue;
+           if (w[5] > 3u) {
+             w[6] = 1u;
+             continue;
+           }
          }
        })"},
     {Fault::kDeadLoopFeedsCondition, "behaviour [a-z-]+ opt_dead_cf", "lower_vars_to_ssa,opt_dead_cf", R"(
@@ -117,8 +120,8 @@ constexpr auto kLoweringWitnesses = std::to_array<Witness>({
      "inline_calls,lower_vars_to_ssa,opt_copy_prop,opt_cse", R"(
        void main() {
          vec3 v = vec3(w[0] & 3u, 1.0, 5.0) + 1.0;
-         w[1] = uint(dot(v.xy, v.xy));
-         w[2] = uint(dot(v.xz, v.xz));
+         w[1] = floatBitsToUint(dot(v.xy, v.xy));
+         w[2] = floatBitsToUint(dot(v.xz, v.xz));
        })"},
     {Fault::kPhiReplacedByItsSource, "structure [a-z-]+ opt_remove_phis", "lower_vars_to_ssa,opt_remove_phis", R"(
        void main() {
@@ -148,7 +151,7 @@ constexpr auto kLoweringWitnesses = std::to_array<Witness>({
          for (int i = 0; i < 3; ++i) {
            uint64_t t = a;
            a = b, b = t;
-           w[i] = uint(t);
+           if (uint(t) == 3u) break;
          }
          w[2] = uint(a), w[3] = uint(b);
        })"},

@@ -192,7 +192,7 @@ std::vector<Token> Expander::substitute(const Use& use, const Macro& macro, Plac
     token.file = use.name.file;
     token.begin = use.name.begin;
     token.end = use.name.end;
-    if (planted(Fault::kMacroTokensOnMacro)) token.letters = copy_on(macro, token.text());
+    if (planted(Fault::kMacroTokensOnMacro) && token.is_word()) token.letters = copy_on(macro, token.text());
   }
   return result;
 }
