@@ -80,7 +80,7 @@ class OutOfSsa {
     for (const Phi* phi : phis_) {
       Register*& reg = webs_.register_of(carrier_webs_[phi->id()]);
       if (reg == nullptr) reg = &b_.reg(phi->type());
-      if (planted(Fault::kSwapRegisterOf32Bits) && reg != register_of(*phi) && !reg->type.is_bool())
+      if (planted(Fault::kExtraRegisterOf32Bits) && reg != register_of(*phi) && !reg->type.is_bool())
         reg->type.bits = 32;
     }
     copy_to_carriers();

@@ -86,8 +86,11 @@ constexpr auto kLifetimeWitnesses = std::to_array<Witness>({
          w[2] = a[w[3] & 1u];
        })"},
     {Fault::kSweepKeepsArrays, "ownership garbage sweep", "lower_initializers,sweep", R"(
-       uint x = 7u;
-       void main() { w[0] = x; })"},
+       #version 450
+       #extension GL_EXT_null_initializer : require
+       layout(binding = 0) buffer Data { uint w[]; };
+       uint counts[4] = {};
+       void main() { w[0] = counts[w[1] & 3u]; })", Witness::Road::kGlslang},
 });
 // clang-format on
 

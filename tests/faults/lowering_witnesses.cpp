@@ -84,7 +84,7 @@ constexpr auto kLoweringWitnesses = std::to_array<Witness>({
     {Fault::kUnequalStepsTakenAsOne, "behaviour wrong-value opt_loop_unroll", "lower_vars_to_ssa,opt_loop_unroll", R"(
        void main() {
          for (int i = 0; i < 4; w[0] += 1u) {
-           if (w[1] == 12345u) i += 1; else if (w[1] != 54321u) i += 3; else i += 2;
+           if (w[1] != 12345u) i += 1; else i += 3;
          }
        })"},
     {Fault::kUnrollingSkipsLonePhi, "behaviour less-defined opt_loop_unroll",
@@ -145,15 +145,14 @@ constexpr auto kLoweringWitnesses = std::to_array<Witness>({
          }
          w[2] = a, w[3] = b;
        })"},
-    {Fault::kSwapRegisterOf32Bits, "(structure|crash) [a-z-]+ from_ssa", "lower_vars_to_ssa,from_ssa", R"(
+    {Fault::kExtraRegisterOf32Bits, "(structure|crash) [a-z-]+ from_ssa", "lower_vars_to_ssa,from_ssa", R"(
        void main() {
-         uint64_t a = w[0], b = w[1];
+         uint64_t a = w[0];
          for (int i = 0; i < 3; ++i) {
-           uint64_t t = a;
-           a = b, b = t;
-           if (uint(t) == 3u) break;
+           uint64_t old = a;
+           a *= 3ul;
+           w[i] = uint(old);
          }
-         w[2] = uint(a), w[3] = uint(b);
        })"},
 });
 // clang-format on
