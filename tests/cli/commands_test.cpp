@@ -194,6 +194,8 @@ TEST_F(Program, CompilesToTextOrToAValidModule) {
 TEST_F(Program, ListsNamesWithDescriptions) {
   EXPECT_THAT(shakedown("list passes").out, ContainsRegex("\nopt_cse +Merges"));
   EXPECT_THAT(shakedown("list faults").out, StartsWith("phi-source-on-shader "));
+  EXPECT_THAT(shakedown("list faults --json").out, HasSubstr(R"("steps":["lower_locals_to_regs"],"kind":"lifetime")"));
+  EXPECT_THAT(shakedown("list oracles --json").out, StartsWith(R"({"name":"structure","description":")"));
   EXPECT_THAT(shakedown("list oracles").out, HasSubstr("\nownership "));
   EXPECT_THAT(shakedown("list targets").out, HasSubstr("spirv "));
 }

@@ -76,6 +76,13 @@ INSTANTIATE_TEST_SUITE_P(Planted, EachFault, testing::Range<size_t>(0, all_fault
   return name;
 });
 
+TEST(Faults, OneOfTheReaderIsBlamedOnItInTheTripThroughSpirv) {
+  const CheckResult result = check_with_fault({Fault::kInitializerOnShader, "", "fold_constants", R"(
+    const uint table[4] = uint[](3u, 1u, 4u, 2u);
+    void main() { w[0] = table[w[1] & 3u]; })"});
+  EXPECT_THAT(result.findings, testing::ElementsAre(testing::Field(&Finding::pass, kReadStep)));
+}
+
 TEST(Faults, NameOnlyStepsThatExist) {
   const std::set<std::string_view> other_steps = {kParseStep, kFrontEndStep, kReadStep, kWriteStep, kFoldStep};
   for (const FaultInfo& fault : all_faults()) {
