@@ -187,4 +187,28 @@ void run_isolated(size_t count, const IsolationOptions& options, FunctionRef<Che
   }
 }
 
+struct IsolatedChecker::Process {
+  std::list<Child> children;  // Just one.
+};
+
+IsolatedChecker::IsolatedChecker(std::function<CheckResult(size_t)> check)
+    : check_(std::move(check)), process_(std::make_unique<Process>()) {}
+
+IsolatedChecker::~IsolatedChecker() = default;
+
+void IsolatedChecker::dismiss() { process_->children.clear(); }
+
+CheckResult IsolatedChecker::run(size_t index, std::chrono::milliseconds step_timeout) {
+  std::list<Child>& children = process_->children;
+  Child& child = children.empty() ? children.emplace_back(check_) : children.front();
+  child.start(index);
+  std::optional<CheckResult> result;
+  while (!result) {
+    wait_for_any(children);
+    result = child.collect(step_timeout);
+  }
+  if (!child.is_alive()) dismiss();
+  return std::move(*result);
+}
+
 }  // namespace shakedown

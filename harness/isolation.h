@@ -4,6 +4,8 @@
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <string_view>
 
 #include "core/support/function_ref.h"
@@ -23,5 +25,22 @@ void announce_step(std::string_view name);
 // A child serves many checks, since glslang is slow to start. Throws std::system_error if it cannot start one.
 void run_isolated(size_t count, const IsolationOptions& options, FunctionRef<CheckResult(size_t)> check,
                   FunctionRef<void(size_t, const CheckResult&)> done);
+
+// One child that serves check after check, for a caller that chooses each by the result of the last. The child starts
+// with the first check, and again after it has died or been dismissed. It sees this process as it was at that time.
+class IsolatedChecker {
+ public:
+  explicit IsolatedChecker(std::function<CheckResult(size_t)> check);
+  ~IsolatedChecker();
+
+  CheckResult run(size_t index, std::chrono::milliseconds step_timeout);
+  void dismiss();
+
+ private:
+  struct Process;
+
+  std::function<CheckResult(size_t)> check_;
+  std::unique_ptr<Process> process_;
+};
 
 }  // namespace shakedown
