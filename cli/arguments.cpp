@@ -24,7 +24,8 @@ constexpr const char* kExitStatuses = R"(Exit status:
   0  nothing found
   1  a finding
   2  a wrong call, or a path that cannot be read or written
-  3  no finding, but an input was invalid or unsupported)";
+  3  no finding, but an input was invalid or unsupported
+  125  repro cannot judge)";
 
 template <class Number>
 std::optional<Number> parse_number(std::string_view text, int base) {
@@ -149,6 +150,10 @@ void add_check(CLI::App& program, Arguments& arguments) {
   command.language_options();
   command.jobs();
   command.seconds("--timeout", arguments.timeout, "After which one pass has hung (default 60)");
+  command
+      ->add_option("--expect", arguments.expected_signature,
+                   "Exit with 0 only on this finding, as a reducer's test must")
+      ->type_name("SIGNATURE");
   command->add_option("--out", arguments.out, "Save each finding under this folder")->type_name("DIR");
   command->add_flag("--json", arguments.json, "Print one object a line for each input");
 }
@@ -209,6 +214,24 @@ void add_fuzz(CLI::App& program, Arguments& arguments) {
   command->add_flag("--json", arguments.json, "Print the summary as one object");
 }
 
+void add_repro(CLI::App& program, Arguments& arguments) {
+  Command command(program, arguments, repro, "repro", "Replay findings, and show the IR across the guilty pass", R"(
+  shakedown repro out/findings/ownership-wrong-owner-lower_vars_to_ssa-5e1c
+  shakedown repro out --fault none
+  shakedown repro crash-0123abcd --break
+  git bisect run sh -c 'ci/build release || exit 125; build/release/shakedown repro ~/finding'
+
+Exit status: 1 if it fails, in the same way or another; 0 if it is gone; 125 if this build cannot judge.)");
+  command->add_option("FINDING", arguments.paths, "A finding's folder, a folder of them, or a libFuzzer artifact")
+      ->required();
+  command.pass_options("In place of the recorded ones; or `none`");
+  command->get_option("--fault")->description("In place of the recorded ones; or `none`");
+  command.input_options();
+  command->get_option("--seed")->description("In place of the recorded one");
+  command->add_flag("--break", arguments.breaks, "Stop in a debugger just before the guilty pass");
+  command->add_flag("--json", arguments.json, "Print one object a line for each case");
+}
+
 void add_list(CLI::App& program, Arguments& arguments) {
   const Command command(program, arguments, list, "list", "Name the passes, targets, faults or oracles", R"(
   shakedown list passes)");
@@ -226,7 +249,8 @@ std::expected<Arguments, ExitStatus> parse_arguments(int argc, const char* const
   CLI::App program("Tests and fuzzes shader-compiler passes, and names the one at fault.", "shakedown");
   program.set_version_flag("--version", "shakedown " SHAKEDOWN_VERSION);
   program.require_subcommand(0, 1);
-  for (const auto add : {add_check, add_run, add_compile, add_generate, add_fuzz, add_list}) add(program, arguments);
+  for (const auto add : {add_check, add_run, add_compile, add_generate, add_fuzz, add_repro, add_list})
+    add(program, arguments);
   program.footer(fmt::format(R"(Examples:
   shakedown check shaders/
   shakedown fuzz --time 600 --out out
@@ -243,6 +267,7 @@ std::expected<Arguments, ExitStatus> parse_arguments(int argc, const char* const
     fmt::print(stderr, "{}", program.help());
     return std::unexpected(ExitStatus::kWrongCall);
   }
+  arguments.names_faults = !arguments.faults.empty();
   std::erase(arguments.faults, "none");
   return arguments;
 }

@@ -16,8 +16,9 @@ namespace shakedown::cli {
 enum class ExitStatus : uint8_t {
   kClean = 0,
   kFinding = 1,
-  kWrongCall = 2,  // Or a path that cannot be read or written.
-  kRejected = 3,   // No finding, but an input was invalid or unsupported.
+  kWrongCall = 2,      // Or a path that cannot be read or written.
+  kRejected = 3,       // No finding, but an input was invalid or unsupported.
+  kCannotJudge = 125,  // As `git bisect run` expects.
 };
 
 struct Arguments {
@@ -27,6 +28,7 @@ struct Arguments {
   LoadOptions load;
   std::optional<PassList> passes;
   std::vector<std::string> faults;
+  bool names_faults = false;  // If only as `none`.
   std::optional<uint64_t> seed;
   std::optional<std::vector<uint32_t>> input;
   unsigned jobs = 1;
@@ -35,6 +37,9 @@ struct Arguments {
 
   bool folding = false;  // check
   double timeout = 60;
+  std::optional<std::string> expected_signature;
+
+  bool breaks = false;  // repro
 
   std::string emit;  // compile
 

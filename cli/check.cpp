@@ -53,12 +53,19 @@ class CheckRun {
         [&](size_t index, const CheckResult& result) { report(index, result); });
     progress_.clear();
     if (!arguments_.json) print_summary();
+    if (arguments_.expected_signature) return status_of_expectation();
     if (count(Verdict::kFinding) > 0) return ExitStatus::kFinding;
     if (has_file_error_) return ExitStatus::kWrongCall;
     return count(Verdict::kInvalid) + count(Verdict::kUnsupported) > 0 ? ExitStatus::kRejected : ExitStatus::kClean;
   }
 
  private:
+  ExitStatus status_of_expectation() const {
+    if (has_expected_) return ExitStatus::kClean;
+    fmt::print(stderr, "shakedown: no finding has the signature {}\n", *arguments_.expected_signature);
+    return has_file_error_ ? ExitStatus::kWrongCall : ExitStatus::kFinding;
+  }
+
   CheckResult check_input(size_t index) const {
     if (index == files_.size()) return check_folder(announce_step);
     announce_step(kLoadStep);
@@ -84,6 +91,7 @@ class CheckRun {
       fmt::print("{}", verdict_line(name, result.verdict, result.reason));
     }
     for (const Finding& finding : result.findings) {
+      has_expected_ |= finding.signature() == arguments_.expected_signature;
       const std::optional<std::string> folder = is_file && !arguments_.out.empty() ? save(name, finding) : std::nullopt;
       const std::string command =
           folder ? replay::repro_command(*folder) : replay::check_command(is_file ? name : "--folding", settings_);
@@ -129,6 +137,7 @@ class CheckRun {
   uint64_t compared_ = 0;
   uint64_t compared_exactly_ = 0;
   bool has_file_error_ = false;
+  bool has_expected_ = false;
 };
 
 }  // namespace

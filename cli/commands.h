@@ -9,6 +9,7 @@ ExitStatus run(const Arguments& arguments);
 ExitStatus compile(const Arguments& arguments);
 ExitStatus generate(const Arguments& arguments);
 ExitStatus fuzz(const Arguments& arguments);
+ExitStatus repro(const Arguments& arguments);
 ExitStatus list(const Arguments& arguments);
 
 }  // namespace shakedown::cli

@@ -8,30 +8,43 @@
 #include <cstring>
 #include <string>
 
+#include "harness/stack.h"
+
 namespace shakedown {
 namespace {
 
 constexpr size_t kMaxReportLines = 40;
 
+std::string failed_assertion(std::string_view report) {
+  const std::string_view message = report.substr(report.find("assertion failed: "));
+  return std::string(message.substr(0, message.find('\n')));
+}
+
 // What sanitizers, libFuzzer and our assertions print as they stop a process. The first that is found decides.
 struct Symptom {
   std::string_view text;
   std::string_view rule;
-  bool has_telling_stack;
+  std::string (*subject)(std::string_view report);
 };
 
 constexpr auto kSymptoms = std::to_array<Symptom>({
-    {"assertion failed: out of memory", "out-of-memory", false},
-    {"assertion failed: ", "assertion", false},
-    {"ERROR: libFuzzer: timeout", "timeout", false},
-    {"ERROR: libFuzzer: out-of-memory", "out-of-memory", false},
-    {"std::bad_alloc", "out-of-memory", false},
-    {"ERROR: LeakSanitizer", "leak", true},
-    {"runtime error: ", "sanitizer", true},
-    {"Sanitizer:DEADLYSIGNAL", "signal", true},
-    {"ERROR: AddressSanitizer", "sanitizer", true},
-    {"terminate called", "signal", true},
-    {"ERROR: libFuzzer: deadly signal", "signal", true},
+    {"assertion failed: out of memory", "out-of-memory", outermost_file},
+    {"assertion failed: ", "assertion", failed_assertion},
+    {"ERROR: libFuzzer: timeout", "timeout", outermost_file},
+    {"ERROR: libFuzzer: out-of-memory", "out-of-memory", outermost_file},
+    {"std::bad_alloc", "out-of-memory", outermost_file},
+    {"Sanitizer: out of memory", "out-of-memory", outermost_file},
+    {"Sanitizer: requested allocation size", "out-of-memory", outermost_file},
+    {"ERROR: LeakSanitizer", "leak", innermost_function},
+    {"Sanitizer: stack-overflow", "signal", recurring_function},
+    // These two are signals in a build without the sanitizers, and so have one signature in both.
+    {"runtime error: division by zero", "signal", innermost_function},
+    {" null pointer of type", "signal", innermost_function},
+    {"runtime error: ", "sanitizer", innermost_function},
+    {"Sanitizer:DEADLYSIGNAL", "signal", innermost_function},
+    {"ERROR: AddressSanitizer", "sanitizer", innermost_function},
+    {"terminate called", "signal", innermost_function},
+    {"ERROR: libFuzzer: deadly signal", "signal", innermost_function},
 });
 
 std::string_view from_start_of_line(std::string_view text, size_t position) {
@@ -45,15 +58,6 @@ std::string_view first_lines(std::string_view text, size_t count) {
   return text.substr(0, text.find_last_not_of('\n') + 1);
 }
 
-// The function of the first frame that is ours, from a line such as "#1 0x55 in shakedown::f(int) core/f.cpp:3:5".
-std::string_view top_frame(std::string_view report) {
-  constexpr std::string_view kOurs = " in shakedown::";
-  const size_t at = report.find(kOurs);
-  if (at == std::string_view::npos) return "";
-  const std::string_view frame = first_lines(report.substr(at + kOurs.size()), 1);
-  return frame.substr(0, frame.rfind(' '));
-}
-
 std::string describe_end(int wait_status) {
   if (!WIFSIGNALED(wait_status)) return fmt::format("The process ended with status {}.", WEXITSTATUS(wait_status));
   return fmt::format("The process was ended by SIG{}.", sigabbrev_np(WTERMSIG(wait_status)));
@@ -61,26 +65,36 @@ std::string describe_end(int wait_status) {
 
 }  // namespace
 
-Finding crash_finding(std::string_view step, int wait_status, std::string_view standard_error, bool timed_out) {
+Finding crash_finding(std::string_view step, int wait_status, std::string_view standard_error, Stopped stopped) {
   const auto finding = [&](std::string_view rule, std::string_view subject, std::string_view detail) {
     return Finding{"crash", std::string(rule), std::string(subject), std::string(detail), std::string(step)};
   };
+  const auto with_stack = [&](std::string_view what) {
+    const size_t stack = std::min(standard_error.find("    #0 "), standard_error.size());
+    return std::string(first_lines(fmt::format("{}\n{}", what, standard_error.substr(stack)), kMaxReportLines));
+  };
+  if (stopped != Stopped::kNo) {
+    const bool is_late = stopped == Stopped::kForTime;
+    return finding(is_late ? "timeout" : "out-of-memory", outermost_file(standard_error),
+                   with_stack(is_late ? "The step did not finish in the time allowed."
+                                      : "The step took more memory than is allowed."));
+  }
   for (const Symptom& symptom : kSymptoms) {
     const size_t at = standard_error.find(symptom.text);
     if (at == std::string_view::npos) continue;
     const std::string_view report = from_start_of_line(standard_error, at);
-    std::string_view subject = symptom.has_telling_stack ? top_frame(report) : "";
-    if (symptom.rule == "assertion") subject = first_lines(standard_error.substr(at), 1);
-    return finding(symptom.rule, subject, first_lines(report, kMaxReportLines));
+    return finding(symptom.rule, symptom.subject(report), first_lines(report, kMaxReportLines));
   }
-  if (timed_out) return finding("timeout", "", "The step did not finish in the time allowed.");
   const std::string end = describe_end(wait_status);
+  const std::string function = innermost_function(standard_error);
   const std::string_view last_words = first_lines(standard_error, kMaxReportLines);
-  return finding("signal", end, last_words.empty() ? end : fmt::format("{}\n{}", end, last_words));
+  return finding("signal", function.empty() ? end : function,
+                 last_words.empty() ? end : fmt::format("{}\n{}", end, last_words));
 }
 
 bool needs_sanitizers(const Finding& finding) {
-  return finding.oracle == "crash" && (finding.rule == "sanitizer" || finding.rule == "leak");
+  return finding.oracle == "crash" &&
+         (finding.rule == "sanitizer" || finding.rule == "leak" || finding.detail.contains("runtime error: "));
 }
 
 }  // namespace shakedown

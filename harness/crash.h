@@ -2,17 +2,24 @@
 
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "oracles/finding.h"
 
 namespace shakedown {
 
+// Why we ended the process, if we did.
+enum class Stopped : uint8_t { kNo, kForTime, kForMemory };
+
 // The rule is one of assertion, sanitizer, leak, timeout, out-of-memory and signal. `step` is what was running, and
 // `wait_status` is from waitpid().
-Finding crash_finding(std::string_view step, int wait_status, std::string_view standard_error, bool timed_out);
+Finding crash_finding(std::string_view step, int wait_status, std::string_view standard_error,
+                      Stopped stopped = Stopped::kNo);
 
-// Whether only a build with the sanitizers can see it.
+// Whether a build without the sanitizers may miss it.
 bool needs_sanitizers(const Finding& finding);
+
+inline constexpr bool kHasSanitizers = __has_feature(address_sanitizer);
 
 }  // namespace shakedown

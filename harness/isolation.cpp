@@ -14,6 +14,7 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <fstream>
 #include <list>
 #include <map>
 #include <system_error>
@@ -22,6 +23,7 @@
 #include "harness/crash.h"
 #include "harness/pass_runner.h"
 #include "harness/result_json.h"
+#include "harness/stack.h"
 #include "harness/whole_file.h"
 
 namespace shakedown {
@@ -91,6 +93,7 @@ class Child {
       close(socket_);
       dup2(errors_, STDERR_FILENO);
       own_progress = progress_;
+      print_stack_on_abort();
       serve(sockets[1], check);
     }
     close(sockets[1]);
@@ -117,7 +120,7 @@ class Child {
   }
 
   // The result, once there is one.
-  std::optional<CheckResult> collect(std::chrono::milliseconds step_timeout) {
+  std::optional<CheckResult> collect(const IsolationOptions& options) {
     std::array<char, 1 << 14> buffer;
     ssize_t count = 0;
     while ((count = recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT)) > 0) {
@@ -125,17 +128,27 @@ class Child {
     }
     const bool has_died = count == 0 || errno == ECONNRESET;
     if (answer_.ends_with('\n')) return decode(std::exchange(answer_, {}));
-    if (!has_died && Clock::now() - progress_->step_start.load() < step_timeout) return std::nullopt;
+    const Stopped stopped = has_died ? Stopped::kNo : reason_to_stop(options);
+    if (!has_died && stopped == Stopped::kNo) return std::nullopt;
 
+    if (!has_died) abort_child(process_);
     const int status = end();
     const std::string errors = read_whole_file(fmt::format("/proc/self/fd/{}", errors_)).value_or("");
     const std::string_view step = progress_->step.data();
     CheckResult result;
-    result.add(crash_finding(step, status, errors, !has_died), step);
+    result.add(crash_finding(step, status, errors, stopped), step);
     return result;
   }
 
  private:
+  Stopped reason_to_stop(const IsolationOptions& options) const {
+    if (Clock::now() - progress_->step_start.load() >= options.step_timeout) return Stopped::kForTime;
+    size_t pages = 0;
+    size_t resident_pages = 0;
+    std::ifstream(fmt::format("/proc/{}/statm", process_)) >> pages >> resident_pages;
+    return resident_pages * getpagesize() > options.memory_limit ? Stopped::kForMemory : Stopped::kNo;
+  }
+
   // One that is already on its way out keeps its own status.
   int end() {
     int status = 0;
@@ -175,7 +188,7 @@ void run_isolated(size_t count, const IsolationOptions& options, FunctionRef<Che
     while (children.size() < options.jobs && started < count) children.emplace_back(check).start(started++);
     wait_for_any(children);
     children.remove_if([&](Child& child) {
-      std::optional<CheckResult> result = child.collect(options.step_timeout);
+      std::optional<CheckResult> result = child.collect(options);
       if (!result) return false;
       // A pass that broke a rule may have left the process in any state.
       const bool goes_on = result->findings.empty() && started < count;
@@ -205,7 +218,7 @@ CheckResult IsolatedChecker::run(size_t index, std::chrono::milliseconds step_ti
   std::optional<CheckResult> result;
   while (!result) {
     wait_for_any(children);
-    result = child.collect(step_timeout);
+    result = child.collect({.step_timeout = step_timeout});
   }
   if (!child.is_alive()) dismiss();
   return std::move(*result);

@@ -16,6 +16,7 @@ namespace shakedown {
 struct IsolationOptions {
   unsigned jobs = 1;
   std::chrono::milliseconds step_timeout = std::chrono::minutes(1);
+  size_t memory_limit = size_t{4} << 30;  // Resident bytes, for each child.
 };
 
 // For CheckOptions::on_step. In a child, it tells the parent what to blame, and starts the step's clock.

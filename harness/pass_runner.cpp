@@ -10,9 +10,12 @@
 #include "core/ssa/clone.h"
 #include "core/tree/clone.h"
 #include "core/tree/print.h"
+#include "harness/blame.h"
 #include "harness/load/load.h"
+#include "harness/step_watcher.h"
 #include "oracles/structure/structure.h"
 #include "passes/properties.h"
+#include "passes/rewrites.h"
 #include "passes/tree/passes.h"
 
 namespace shakedown {
@@ -36,11 +39,22 @@ std::optional<Finding> check_structure_of(ShaderView shader) {
 // Lives from the start of a step to the end of its checks.
 class PassRunner::Step {
  public:
-  Step(PassRunner& runner, std::string_view name) { runner.enter(name); }
+  Step(PassRunner& runner, std::string_view name) {
+    runner.enter(name);
+    if (watcher_ != nullptr) watcher_->started(name);
+  }
+
+  void before(ShaderView shader) const {
+    if (watcher_ != nullptr) watcher_->before(shader);
+  }
+  void after(ShaderView shader) const {
+    if (watcher_ != nullptr) watcher_->after(shader);
+  }
 
   const alloc::Moment& start() const { return start_; }
 
  private:
+  StepWatcher* watcher_ = StepWatcher::current;
   alloc::HoldFreedBlocks hold_;
   alloc::Moment start_;
 };
@@ -63,7 +77,10 @@ void PassRunner::enter(std::string_view step) {
 }
 
 bool PassRunner::holds(std::optional<Finding> finding) {
-  if (finding && !std::exchange(has_finding_, true)) result_.add(std::move(*finding), step_);
+  if (finding && !std::exchange(has_finding_, true)) {
+    result_.add(std::move(*finding), step_);
+    if (StepWatcher::current != nullptr) StepWatcher::current->failed();
+  }
   return !has_finding_;
 }
 
@@ -132,18 +149,20 @@ ssa::ShaderPtr PassRunner::tree_to_ssa(const tree::Shader& shader) {
   if (has_finding_ || !behaviour_) return nullptr;
   const Pass& pass = *find_pass(kTreeToSsa);
   const Step step(*this, pass.name);
+  step.before(shader);
   Expected<ssa::ShaderPtr> lowered = tree::tree_to_ssa(shader);
   if (!lowered) {
     if (survey(step, shader)) result_.reject(lowered.error());
     return nullptr;
   }
+  step.after(**lowered);
   // Where it was not asked for, it is only the way to the SSA passes and the writer.
   if (!options_.passes || std::ranges::count(*options_.passes, &pass) > 0) {
     PassCounts& counts = result_.counts_of(pass.name);
     ++counts.runs;
     ++counts.changes;
   }
-  if (!check_new_form(step, **lowered) || !holds(behaviour_->check(**lowered))) return nullptr;
+  if (!check_new_form(step, **lowered) || !keeps_behaviour(pass, **lowered, 0)) return nullptr;
   return std::move(*lowered);
 }
 
@@ -162,7 +181,10 @@ bool PassRunner::run(const Pass& pass, ShaderView shader, FunctionRef<bool()> ru
   if (has_finding_ || !behaviour_) return false;
   const bool has_its_needs = shader.ssa() != nullptr && !first_lacking(pass.needs, *shader.ssa());
   const Step step(*this, pass.name);
+  const uint64_t earlier_rewrites = rewrites_asked();
+  step.before(shader);
   const bool claims_change = run_pass();
+  step.after(shader);
   PassCounts& counts = result_.counts_of(pass.name);
   ++counts.runs;
   counts.changes += claims_change ? 1 : 0;
@@ -182,10 +204,21 @@ bool PassRunner::run(const Pass& pass, ShaderView shader, FunctionRef<bool()> ru
                     "may stop early."});
       return false;
     }
-    if (!holds(behaviour_->check(shader))) return false;
+    if (!keeps_behaviour(pass, shader, rewrites_asked() - earlier_rewrites)) return false;
   }
   if (has_its_needs) check_promises(pass, *shader.ssa());
   return claims_change && !has_finding_;
+}
+
+bool PassRunner::keeps_behaviour(const Pass& pass, ShaderView shader, uint64_t rewrites) {
+  std::optional<Finding> finding = behaviour_->check(shader);
+  // Where a wrong value comes out is a matter of the shader. What tells one bug from another is what was rewritten.
+  if (finding) {
+    finding->subject = guilty_operation(*behaviour_, history_, pass, rewrites);
+    if (!finding->subject.empty()) finding->detail += "\nThe first rewrite that goes wrong is of: " + finding->subject;
+  }
+  history_.push_back(pass);
+  return holds(std::move(finding));
 }
 
 void PassRunner::check_promises(const Pass& pass, const ssa::Shader& shader) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "core/glsl/front_end.h"
 #include "core/support/rejection.h"
@@ -71,6 +72,7 @@ class PassRunner {
   bool run(const Pass& pass, ShaderView shader, FunctionRef<bool()> run_pass);
   bool check_new_form(const Step& step, ShaderView shader);
   void check_first_form(const Step& step, ShaderView shader);
+  bool keeps_behaviour(const Pass& pass, ShaderView shader, uint64_t rewrites);
   void check_promises(const Pass& pass, const ssa::Shader& shader);
   void try_clone(const ssa::Shader& shader, std::span<const uint32_t> written);
   void try_round_trip(std::span<const uint32_t> written, std::span<const uint32_t> source);
@@ -83,7 +85,8 @@ class PassRunner {
   OwnershipOracle ownership_;
   FoldingOracle folding_;
   std::optional<BehaviourOracle> behaviour_;
-  Survey latest_;  // Of the shader, after its latest pass.
+  Survey latest_;              // Of the shader, after its latest pass.
+  std::vector<Pass> history_;  // The passes that have changed it.
   std::string_view step_;
   bool has_finding_ = false;
 };

@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "core/ssa/clone.h"
@@ -145,6 +146,17 @@ std::optional<Finding> BehaviourOracle::check(ShaderView shader) {
   }
   return std::nullopt;
 }
+
+bool BehaviourOracle::would_object_to(ShaderView shader) {
+  const std::pair counts(state_->compared, state_->compared_exactly);
+  Run run;
+  const bool objects = std::ranges::any_of(
+      state_->trials.defined, [&](const Trial& trial) { return state_->check(shader, trial, run).has_value(); });
+  std::tie(state_->compared, state_->compared_exactly) = counts;
+  return objects;
+}
+
+ShaderView BehaviourOracle::original() const { return state_->original(); }
 
 std::string BehaviourOracle::inconclusive_reason() const {
   const Trials& trials = state_->trials;

@@ -26,6 +26,12 @@ class BehaviourOracle {
   // is compared with.
   std::optional<Finding> check(ShaderView shader);
 
+  // Whether check() would give a finding. Nothing is counted or remembered.
+  bool would_object_to(ShaderView shader);
+
+  // A copy of the first form. There is one only if some input gave a defined run.
+  ShaderView original() const;
+
   // Empty if some input gave a defined run; otherwise why none did.
   std::string inconclusive_reason() const;
   std::string inconclusive_cause() const;  // The same with no values in it, as in "undefined behaviour at udiv".

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "core/support/hash.h"
+#include "oracles/signature.h"
 
 namespace shakedown {
 namespace {
@@ -22,8 +23,10 @@ constexpr auto kOracles = std::to_array<OracleInfo>({
 }  // namespace
 
 std::string Finding::signature() const {
-  const uint64_t hash = hash_text(fmt::format("{} {} {} {}", oracle, rule, pass, subject));
-  return fmt::format("{}-{}-{}-{:04x}", oracle, rule, pass, hash & 0xffff);
+  const bool is_folders = oracle == "folding" || subject.starts_with(kInFolder);
+  const std::string_view culprit = is_folders ? std::string_view("fold") : pass;
+  const uint64_t hash = hash_text(fmt::format("{} {} {} {}", oracle, rule, culprit, subject));
+  return fmt::format("{}-{}-{}-{:04x}", oracle, rule, culprit, hash & 0xffff);
 }
 
 std::string Finding::report(std::string_view file) const {

@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include "core/support/assert.h"
+#include "harness/stack.h"
 
 namespace shakedown::campaign {
 namespace {
@@ -87,6 +88,11 @@ int Process::kill() {
   }
   id_ = 0;
   return status;
+}
+
+int Process::abort() {
+  abort_child(id_);
+  return kill();
 }
 
 std::string Process::output() const {

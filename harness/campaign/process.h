@@ -35,6 +35,9 @@ class Process {
   // Ends the running process, and gives its status.
   int kill();
 
+  // The same, once it has had the time to print its stack.
+  int abort();
+
   // The end of what the last process wrote to its standard output and error.
   std::string output() const;
 

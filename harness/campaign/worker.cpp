@@ -43,7 +43,7 @@ Done Worker::watch(double seconds) {
     const bool stopped = *status == 0 && board_->order == Board::Order::kStop;
     return stopped ? Done() : record_death(*status, /*timed_out=*/false);
   }
-  if (seconds_on_case_ > options_.seconds_per_case) return record_death(process_.kill(), /*timed_out=*/true);
+  if (seconds_on_case_ > options_.seconds_per_case) return record_death(process_.abort(), /*timed_out=*/true);
   return {};
 }
 
@@ -103,8 +103,9 @@ Done Worker::record_death(int wait_status, bool timed_out) {
   const std::expected<PassList, std::string> passes = parse_pass_list(board_->passes.get());
   failing.options.passes = passes ? std::optional(*passes) : std::nullopt;
   failing.timeout = std::chrono::milliseconds(std::lround(options_.seconds_per_case * 1e3));
-  const auto saved =
-      save_finding(options_.out, crash_finding(step, wait_status, process_.output(), timed_out), failing);
+  const auto saved = save_finding(
+      options_.out, crash_finding(step, wait_status, process_.output(), timed_out ? Stopped::kForTime : Stopped::kNo),
+      failing);
   if (!saved) return std::unexpected(saved.error());
   board_->mark_input_fatal();
   ++board_->findings;

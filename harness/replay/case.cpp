@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <filesystem>
 #include <list>
@@ -12,7 +13,6 @@
 #include "core/support/faults.h"
 #include "harness/campaign/fuzz_case.h"
 #include "harness/check_file.h"
-#include "harness/crash.h"
 #include "harness/isolation.h"
 #include "harness/load/glsl_source.h"
 #include "harness/replay/record.h"
@@ -22,6 +22,25 @@ namespace shakedown::replay {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr size_t kFuzzerMemoryLimit = size_t{2} << 30;  // libFuzzer's default.
+constexpr auto kArtifactPrefixes = std::to_array<std::string_view>({"crash-", "leak-", "timeout-", "oom-"});
+
+bool is_artifact(const fs::path& file) {
+  const std::string name = file.filename();
+  return std::ranges::any_of(kArtifactPrefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
+bool is_finding(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::exists(folder / kFindingRecord, ignored);
+}
+
+// One whose record has been lost must not be passed over in silence.
+bool was_finding(const fs::path& folder) {
+  std::error_code ignored;
+  return is_finding(folder) || (folder.parent_path().filename() == "findings" && fs::is_directory(folder, ignored));
+}
 
 std::string shell_word(std::string_view word) {
   const auto is_plain = [](unsigned char letter) {
@@ -53,8 +72,7 @@ std::optional<fs::path> record_for(const fs::path& file) {
   fs::path record = file.parent_path() / (stem + ".json");
   if (stem == "shader" || name == "report.txt") record.replace_filename(kFindingRecord);
   std::error_code ignored;
-  const bool is_in_finding = fs::exists(file.parent_path() / kFindingRecord, ignored);
-  return is_in_finding && fs::exists(record, ignored) ? std::optional(record) : std::nullopt;
+  return is_finding(file.parent_path()) && fs::exists(record, ignored) ? std::optional(record) : std::nullopt;
 }
 
 Case case_of_artifact(const fs::path& path, std::string_view input) {
@@ -62,6 +80,7 @@ Case case_of_artifact(const fs::path& path, std::string_view input) {
   const char* target = extension == "spv" ? "spirv" : extension == "shader_test" ? "script-bytes" : "glsl";
   Case artifact = campaign::failing_case(*find_target(target), input, campaign::case_options(input), {});
   artifact.options.validate_output = true;  // Whether the sample took it in is a matter of its hash.
+  artifact.is_artifact = is_artifact(path);
   artifact.needs_sanitizers = path.filename().string().starts_with("leak-");
   return artifact;
 }
@@ -76,6 +95,30 @@ std::expected<Case, LoadError> load_case(const std::string& path) {
   if (!is_shader_file(path)) return case_of_artifact(path, *contents);
   const CheckOptions options = {.passes = campaign::order_in(*contents)};
   return case_of_file(path, std::move(*contents), {}, options);
+}
+
+std::expected<std::vector<std::string>, std::string> find_cases(std::span<const std::string> paths) {
+  std::vector<std::string> cases;
+  for (const std::string& path : paths) {
+    const auto earlier = std::ssize(cases);
+    std::error_code error;
+    if (!fs::is_directory(path, error) || is_finding(path)) {
+      cases.push_back(path);
+    } else {
+      for (fs::recursive_directory_iterator entry(path, error); !error && entry != end(entry); entry.increment(error)) {
+        std::error_code ignored;
+        if (!was_finding(*entry) && !(is_artifact(*entry) && entry->is_regular_file(ignored))) continue;
+        cases.push_back(entry->path());
+        entry.disable_recursion_pending();
+      }
+    }
+    if (error) return std::unexpected(fmt::format("cannot read {}: {}", path, error.message()));
+    if (std::ssize(cases) == earlier) {
+      return std::unexpected(fmt::format("there is no {} and no libFuzzer artifact under {}", kFindingRecord, path));
+    }
+    std::sort(cases.begin() + earlier, cases.end());
+  }
+  return cases;
 }
 
 Done save_case(const std::string& folder, std::string_view name, const Case& saved) {
@@ -112,12 +155,18 @@ CheckResult run_here(const Case& replayed) {
   return check_file(replayed.file_name(), replayed.shader, replayed.load, replayed.options);
 }
 
+IsolationOptions isolation_for(const Case& replayed) {
+  IsolationOptions options = {.step_timeout = replayed.timeout};
+  if (!replayed.target.empty()) options.memory_limit = kFuzzerMemoryLimit;
+  return options;
+}
+
 CheckResult run_case(const Case& replayed) {
   Case watched = replayed;
   watched.options.on_step = announce_step;
   CheckResult result;
   run_isolated(
-      1, {.step_timeout = replayed.timeout}, [&](size_t) { return run_here(watched); },
+      1, isolation_for(replayed), [&](size_t) { return run_here(watched); },
       [&](size_t, const CheckResult& answer) { result = answer; });
   return result;
 }

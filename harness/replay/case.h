@@ -5,11 +5,13 @@
 #include <chrono>
 #include <expected>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "harness/check.h"
+#include "harness/isolation.h"
 #include "harness/load/load.h"
 #include "harness/whole_file.h"
 
@@ -33,6 +35,7 @@ struct Case {
 
   // What it showed, and where. A bare libFuzzer artifact has no finding.
   std::optional<Finding> finding = {};
+  bool is_artifact = false;  // It has a name that libFuzzer gives, such as crash-HASH.
   bool needs_sanitizers = false;
   std::string version = {};  // Of shakedown.
 
@@ -52,6 +55,9 @@ struct LoadError {
 // any shader.
 std::expected<Case, LoadError> load_case(const std::string& path);
 
+// A file or a finding's folder stands for itself, and another folder for the findings and artifacts under it, in order.
+std::expected<std::vector<std::string>, std::string> find_cases(std::span<const std::string> paths);
+
 // Writes FOLDER/NAME.EXT, the files that it includes, and last FOLDER/NAME.json, as for the name "reduced".
 Done save_case(const std::string& folder, std::string_view name, const Case& saved);
 
@@ -63,6 +69,8 @@ std::optional<std::string> obstacle_to(const Case& replayed);
 
 // Runs it in this process, with its faults planted. That is fast, but a case may crash, hang or spoil the process.
 CheckResult run_here(const Case& replayed);
+
+IsolationOptions isolation_for(const Case& replayed);
 
 // Runs it in a child process, so a crash, a leak, a hang or a blow-up of memory is a finding like any other.
 CheckResult run_case(const Case& replayed);

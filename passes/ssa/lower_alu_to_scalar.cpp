@@ -8,6 +8,7 @@
 #include <array>
 
 #include "core/ssa/builder.h"
+#include "passes/rewrites.h"
 #include "passes/ssa/passes.h"
 
 namespace shakedown::ssa {
@@ -71,7 +72,7 @@ bool scalarize(Function& function) {
   for (Alu* alu : collect<Alu>(function.blocks())) {
     const Reduction* reduction = find_reduction(alu->op());
     const bool can_split = alu->info().is_componentwise() && !alu->type().is_scalar() && alu->op() != Op::kMov;
-    if (reduction == nullptr && !can_split) continue;
+    if ((reduction == nullptr && !can_split) || !may_rewrite(alu->name())) continue;
     b.before(*alu).set_precise(alu->is_precise());
     alu->replace_with(reduction != nullptr ? reduce(b, *alu, *reduction) : split_by_component(b, *alu));
     changed = true;

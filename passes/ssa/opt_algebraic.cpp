@@ -7,6 +7,7 @@
 
 #include "core/ssa/float_controls.h"
 #include "core/support/faults.h"
+#include "passes/rewrites.h"
 #include "passes/rules.h"
 #include "passes/ssa/algebraic/rule.h"
 #include "passes/ssa/passes.h"
@@ -34,6 +35,7 @@ bool simplify(Instruction& instruction, bool rewrite_floats) {
   for (const auto& [fault, rule] : algebraic::faulty_rules()) {
     if (planted(fault) && apply(rule, *alu)) return true;
   }
+  if (!may_rewrite(alu->info().name)) return false;
   for (const algebraic::Rule& rule : rules_for(alu->op())) {
     if (!apply(rule, *alu)) continue;
     count_firing(*rule.row);

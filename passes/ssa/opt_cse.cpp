@@ -13,6 +13,7 @@
 #include "core/ssa/image.h"
 #include "core/support/faults.h"
 #include "core/support/hash.h"
+#include "passes/rewrites.h"
 #include "passes/ssa/passes.h"
 
 namespace shakedown::ssa {
@@ -163,7 +164,7 @@ bool merge_equal_values(Function& function) {
     for (Instruction& instruction : block->instructions()) {
       if (!instruction.has_result() || instruction.effect() != Effect::kPure) continue;
       const auto [entry, is_new] = available.insert({hash_of(instruction), &instruction});
-      if (is_new) continue;
+      if (is_new || !may_rewrite(instruction.name())) continue;
 
       if (dominance.dominates(entry->instruction->block(), *block)) {
         merge(instruction, *entry->instruction);

@@ -16,6 +16,7 @@
 #include "core/support/faults.h"
 #include "core/tree/builder.h"
 #include "core/tree/layout.h"
+#include "passes/rewrites.h"
 #include "passes/tree/passes.h"
 #include "passes/tree/split_copies.h"
 
@@ -70,13 +71,16 @@ class BufferLowering {
 
   void lower(Expression& place) {
     Node& user = *place.parent();
+    const bool is_atomic = user.is<Atomic>() && place.previous() == nullptr;
+    const bool is_store = user.is<Assign>() && place.previous() == nullptr;
+    if (!may_rewrite(user.is<ArrayLength>() ? "length" : is_atomic ? "atomic" : is_store ? "store" : "load")) return;
     b_.before(place);
     const BufferAddress address = address_of(place);
     if (user.is<ArrayLength>()) {
       user.replace_with(length(address));
-    } else if (user.is<Atomic>() && place.previous() == nullptr) {
+    } else if (is_atomic) {
       place.replace_with(access(address, place.type(), 0));
-    } else if (user.is<Assign>() && place.previous() == nullptr) {
+    } else if (is_store) {
       store(address, user.to<Assign>());
     } else {
       place.replace_with(load(address));

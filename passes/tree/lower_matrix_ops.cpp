@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/support/faults.h"
+#include "passes/rewrites.h"
 #include "passes/tree/common/hoisting.h"
 #include "passes/tree/passes.h"
 
@@ -104,7 +105,7 @@ bool lower_matrix_ops(Shader& shader) {
     Builder b(function);
     bool changed = false;
     for (Expression* expression : collect<Expression>(function.body())) {
-      if (!is_matrix_arithmetic(*expression)) continue;
+      if (!is_matrix_arithmetic(*expression) || !may_rewrite(name_of(expression->kind()))) continue;
       lower_to_columns(b, *expression);
       changed = true;
     }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/support/faults.h"
+#include "passes/rewrites.h"
 #include "passes/rules.h"
 #include "passes/tree/algebraic/rule.h"
 #include "passes/tree/passes.h"
@@ -57,6 +58,8 @@ Expression* operand_passed_along(const Expression& expression) {
 
 // Gives what has taken its place, or null.
 Expression* simplify_once(Builder& b, Expression& expression) {
+  if (!may_rewrite(expression.is<Operation>() ? expression.to<Operation>().info().name : name_of(expression.kind())))
+    return nullptr;
   if (Operation* operation = expression.as<Operation>()) {
     for (const auto& [fault, rule] : algebraic::faulty_rules()) {
       if (Expression* simpler = planted(fault) ? algebraic::apply(b, rule, *operation) : nullptr) return simpler;

@@ -84,7 +84,7 @@ TEST(Isolation, ReportsWhatTheSanitizersSee) {
 TEST(Crash, IsSignedByOurTopFrameAndNotByAddressesOrLines) {
   const auto signature = [](std::string_view frame) {
     const std::string report = "==1==ERROR: AddressSanitizer: use-after-poison\n    #0 0x1 in memcpy\n";
-    return crash_finding("opt_cse", 0, report + std::string(frame), false).signature();
+    return crash_finding("opt_cse", 0, report + std::string(frame)).signature();
   };
   const std::string first = signature("    #1 0x55 in shakedown::ssa::merge(Value&) passes/a.cpp:10:3\n");
   EXPECT_EQ(signature("    #1 0x77 in shakedown::ssa::merge(Value&) passes/a.cpp:99:1\n"), first);

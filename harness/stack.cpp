@@ -1,0 +1,135 @@
+#include "harness/stack.h"
+
+#include <sanitizer/common_interface_defs.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <map>
+#include <thread>
+#include <vector>
+
+#include "harness/load/text.h"
+#include "oracles/signature.h"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the runtime asks for it by this name.
+extern "C" const char* __ubsan_default_options() { return "print_stacktrace=1"; }
+
+namespace shakedown {
+namespace {
+
+constexpr std::chrono::seconds kTimeToPrintStack{10};
+constexpr unsigned kRecurrences = 8;
+
+constexpr auto kSourceFolders =
+    std::to_array<std::string_view>({"core/", "passes/", "oracles/", "harness/", "fuzzers/"});
+constexpr auto kHelperFiles = std::to_array<std::string_view>({"core/support/", "core/alloc/", "harness/stack.cpp"});
+constexpr auto kFolderFiles = std::to_array<std::string_view>({"core/ssa/fold", "core/tree/evaluate"});
+constexpr auto kHarnessFiles = std::to_array<std::string_view>({"harness/", "fuzzers/"});
+
+struct StackFrame {
+  std::string function;
+  std::string_view file;  // From the root of the repository.
+};
+
+// An inlined frame has only this much of its name: "run" of "bool shakedown::Splitter<int>::run(Phi&)".
+std::string bare_name(std::string_view function) {
+  constexpr std::string_view kAnonymous = "(anonymous namespace)";
+  std::string name;
+  int depth = 0;
+  for (size_t at = 0; at < function.size(); ++at) {
+    const char letter = function[at];
+    if (function.substr(at).starts_with(kAnonymous)) {
+      at += kAnonymous.size() - 1;
+    } else if (letter == '<' || letter == '[') {
+      ++depth;
+    } else if (letter == '>' || letter == ']') {
+      --depth;
+    } else if (depth == 0) {
+      if (letter == '(') break;
+      name += letter;
+    }
+  }
+  return name.substr(name.find_last_of(": ") + 1);
+}
+
+// Empty if it is not ours.
+std::string_view source_file(std::string_view location) {
+  if (location.starts_with('(') || location.contains("/include/c++/")) return {};
+  location = location.substr(0, location.rfind(':', location.rfind(':') - 1));
+  for (size_t start = location.size(); start-- > 0;) {
+    const std::string_view rest = location.substr(start);
+    const auto is_in = [&](std::string_view folder) { return rest.starts_with(folder); };
+    if ((start == 0 || location[start - 1] == '/') && std::ranges::any_of(kSourceFolders, is_in)) return rest;
+  }
+  return {};
+}
+
+// From lines such as "#1 0x55 in shakedown::f(int) core/f.cpp:3:5". Lambdas, operators and what headers define are left
+// out: they say little, and are named in another way when they are inlined.
+std::vector<StackFrame> our_frames(std::string_view report) {
+  std::vector<StackFrame> frames;
+  bool has_begun = false;
+  for (std::string_view line : loading::split(report, "\n")) {
+    line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
+    if (has_begun && (!line.starts_with('#') || line.starts_with("#0 "))) break;
+    has_begun = line.starts_with('#');
+    const size_t name = line.find(" in ");
+    const size_t location = line.rfind(' ');
+    if (!has_begun || name == std::string_view::npos || location < name + 4) continue;
+    const std::string_view function = line.substr(name + 4, location - name - 4);
+    const std::string_view file = source_file(line.substr(location + 1));
+    if (file.ends_with(".cpp") && !function.contains("operator") && !function.contains("__invoke") &&
+        !loading::contains_any(file, kHelperFiles)) {
+      frames.push_back({bare_name(function), file});
+    }
+  }
+  return frames;
+}
+
+}  // namespace
+
+std::string innermost_function(std::string_view report) {
+  const std::vector<StackFrame> frames = our_frames(report);
+  if (frames.empty()) return "";
+  return std::string(loading::contains_any(frames.front().file, kFolderFiles) ? kInFolder : "") +
+         frames.front().function;
+}
+
+std::string recurring_function(std::string_view report) {
+  std::map<std::string, unsigned> counts;
+  for (const StackFrame& frame : our_frames(report)) ++counts[frame.function];
+  const auto first = std::ranges::find_if(counts, [](const auto& entry) { return entry.second >= kRecurrences; });
+  return first != counts.end() ? first->first : innermost_function(report);
+}
+
+std::string outermost_file(std::string_view report) {
+  std::vector<StackFrame> frames = our_frames(report);
+  std::erase_if(frames, [](const StackFrame& frame) { return loading::contains_any(frame.file, kHarnessFiles); });
+  return frames.empty() ? "" : std::string(frames.back().file);
+}
+
+void print_stack_on_abort() {
+  struct sigaction action = {};
+  action.sa_flags = SA_RESETHAND;
+  action.sa_handler = [](int number) {
+    __sanitizer_print_stack_trace();
+    raise(number);
+  };
+  for (const int number : {SIGABRT, SIGILL, SIGTRAP}) sigaction(number, &action, nullptr);
+}
+
+void abort_child(pid_t child) {
+  kill(child, SIGABRT);
+  kill(child, SIGCONT);
+  const auto deadline = std::chrono::steady_clock::now() + kTimeToPrintStack;
+  siginfo_t ended = {};
+  while (waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0 &&
+         std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+}  // namespace shakedown

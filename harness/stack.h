@@ -1,0 +1,30 @@
+// Reads the stacks that the sanitizers' runtime prints, which both builds have, and has a process print one.
+
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <string_view>
+
+namespace shakedown {
+
+// These three name the first stack in `report` by our own code, in words that do not depend on what was inlined. Each
+// is empty if there is no such frame, as when llvm-symbolizer is missing.
+
+// The innermost function that is no small helper.
+std::string innermost_function(std::string_view report);
+
+// A function that the stack has many times, for a stack that has overflowed.
+std::string recurring_function(std::string_view report);
+
+// The file of the outermost frame below the harness, for a process that was stopped at no particular place.
+std::string outermost_file(std::string_view report);
+
+// Makes this process print its stack when it aborts or traps. The runtime sees to the other signals.
+void print_stack_on_abort();
+
+// Aborts a child, and waits some seconds for it to print its stack and end. It is not reaped.
+void abort_child(pid_t child);
+
+}  // namespace shakedown

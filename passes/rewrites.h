@@ -1,0 +1,28 @@
+// Lets the harness stop a pass after its first few rewrites, and so find the one that went wrong. A pass that rewrites
+// operations of several kinds, each by itself, asks before each.
+
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace shakedown {
+
+// Yes, unless a RewriteLimit has run out. `operation` lives as long as the program.
+bool may_rewrite(std::string_view operation);
+
+// How often this thread has asked.
+uint64_t rewrites_asked();
+
+// While it lives, only the next `count` rewrites on this thread are allowed.
+class RewriteLimit {
+ public:
+  explicit RewriteLimit(uint64_t count);
+  ~RewriteLimit();
+  RewriteLimit(const RewriteLimit&) = delete;
+  RewriteLimit& operator=(const RewriteLimit&) = delete;
+
+  std::string_view last_allowed() const;
+};
+
+}  // namespace shakedown
