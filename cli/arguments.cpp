@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <sstream>
 #include <thread>
 
@@ -172,10 +173,11 @@ void add_compile(CLI::App& program, Arguments& arguments) {
   Command command(program, arguments, compile, "compile", "Print the IR, or write SPIR-V, after the passes", R"(
   shakedown compile loop.comp --emit tree --passes inline_calls,unroll_loops
   shakedown compile loop.comp --emit ssa --passes lower_vars_to_ssa
+  shakedown compile loop.comp --emit owners --passes unroll_loops
   shakedown compile light.frag --emit spirv -o light.spv)");
   command.one_file();
   command->add_option("--emit", arguments.emit, "What to write (default ssa)")
-      ->check(CLI::IsMember({"tree", "ssa", "spirv"}));
+      ->check(CLI::IsMember({"tree", "ssa", "spirv", "owners"}));
   command->add_option("-o", arguments.out, "In place of standard output")->type_name("FILE");
   command.pass_options("In place of the standard pipeline; or `none`");
   command.language_options();
@@ -232,6 +234,54 @@ Exit status: 1 if it fails, in the same way or another; 0 if it is gone; 125 if 
   command->add_flag("--json", arguments.json, "Print one object a line for each case");
 }
 
+void add_lifetimes(CLI::App& program, Arguments& arguments) {
+  CLI::App& group = *program.add_subcommand("lifetimes", "Record, compare and draw who owns what, and for how long");
+  group.require_subcommand(1);
+
+  Command record(group, arguments, record_lifetimes, "record", "Follow every block of some shaders through the passes",
+                 R"(
+  shakedown lifetimes record corpus -o old.json
+  shakedown lifetimes record corpus --fault trial-constants-on-shader -o new.json)");
+  record->add_option("PATH", arguments.paths, "Shaders, or folders of them")->required();
+  record->add_option("-o,--out", arguments.out, "The record; `-` for standard output")->type_name("FILE")->required();
+  record.pass_options("In place of the standard pipeline; or `none`");
+  record.language_options();
+  record.jobs();
+  record.seconds("--timeout", arguments.timeout, "After which one pass has hung (default 60)");
+
+  const Command diff(group, arguments, diff_lifetimes, "diff", "Compare two records; exit 1 on a regression", R"(
+  shakedown lifetimes diff old.json new.json
+  shakedown lifetimes diff old.json new.json --tolerance 0 --markdown)");
+  diff->add_option("RECORDS", arguments.paths, "The old one, and then the new")->required()->expected(2);
+  diff->add_option_function<std::string>(
+          "--tolerance",
+          [&arguments](std::string text) {
+            if (text.ends_with('%')) text.pop_back();
+            double percent = -1;
+            const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), percent);
+            if (error != std::errc() || *end != '\0' || !std::isfinite(percent) || percent < 0) {
+              throw CLI::ValidationError("--tolerance", fmt::format("'{}' is not a percentage of 0 or more", text));
+            }
+            arguments.tolerance = percent;
+          },
+          "By which a figure may grow (default 5)")
+      ->type_name("PERCENT");
+  CLI::Option* json = diff->add_flag("--json", arguments.json, "Print one object");
+  diff->add_flag("--markdown", arguments.markdown, "Print a table for a pull request")->excludes(json);
+
+  const Command show(group, arguments, show_lifetimes, "show", "Print a record's tables, or draw it", R"(
+  shakedown lifetimes show old.json | less -S
+  shakedown lifetimes show old.json --html -o lifetimes.html)");
+  show->add_option("FILE", arguments.paths, "A record")->required()->expected(1);
+  show->add_flag("--html", arguments.html, "Write one self-contained page");
+  show->add_option("-o,--out", arguments.out, "In place of standard output")->type_name("FILE");
+
+  group.footer(R"(Examples:
+  shakedown lifetimes record corpus -o old.json
+  shakedown lifetimes diff old.json new.json
+  shakedown lifetimes show new.json --html -o lifetimes.html)");
+}
+
 void add_list(CLI::App& program, Arguments& arguments) {
   const Command command(program, arguments, list, "list", "Name the passes, targets, faults or oracles", R"(
   shakedown list passes)");
@@ -249,7 +299,7 @@ std::expected<Arguments, ExitStatus> parse_arguments(int argc, const char* const
   CLI::App program("Tests and fuzzes shader-compiler passes, and names the one at fault.", "shakedown");
   program.set_version_flag("--version", "shakedown " SHAKEDOWN_VERSION);
   program.require_subcommand(0, 1);
-  for (const auto add : {add_check, add_run, add_compile, add_generate, add_fuzz, add_repro, add_list})
+  for (const auto add : {add_check, add_run, add_compile, add_generate, add_fuzz, add_repro, add_lifetimes, add_list})
     add(program, arguments);
   program.footer(fmt::format(R"(Examples:
   shakedown check shaders/

@@ -51,6 +51,10 @@ struct Arguments {
   std::vector<std::string> corpus_folders;
   bool stop_at_first = false;
 
+  std::optional<double> tolerance;  // lifetimes
+  bool markdown = false;
+  bool html = false;
+
   std::string topic;  // list
 };
 

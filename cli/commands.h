@@ -10,6 +10,9 @@ ExitStatus compile(const Arguments& arguments);
 ExitStatus generate(const Arguments& arguments);
 ExitStatus fuzz(const Arguments& arguments);
 ExitStatus repro(const Arguments& arguments);
+ExitStatus record_lifetimes(const Arguments& arguments);
+ExitStatus diff_lifetimes(const Arguments& arguments);
+ExitStatus show_lifetimes(const Arguments& arguments);
 ExitStatus list(const Arguments& arguments);
 
 }  // namespace shakedown::cli

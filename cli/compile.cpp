@@ -3,10 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdio>
-#include <fstream>
-#include <system_error>
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
@@ -14,6 +11,7 @@
 #include "core/ssa/print.h"
 #include "core/tree/print.h"
 #include "harness/compile_file.h"
+#include "harness/lifetimes/owners.h"
 #include "harness/load/link.h"
 #include "harness/shader_files.h"
 #include "oracles/interpreter/show.h"
@@ -47,19 +45,6 @@ std::string why_no_tree(const Input& input, const Arguments& arguments) {
   return "";
 }
 
-// Not written beside the path and renamed, as the path may be a device or a pipe.
-ExitStatus write_output(const std::string& path, std::string_view bytes) {
-  if (path.empty() || path == "-") {
-    fmt::print("{}", bytes);
-    return ExitStatus::kClean;
-  }
-  std::ofstream file(path, std::ios::binary);
-  file << bytes;
-  file.close();
-  if (file.fail()) return wrong_call(fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
-  return ExitStatus::kClean;
-}
-
 ExitStatus write_spirv(const Arguments& arguments, const Shaders& shaders) {
   std::vector<Words> modules;
   for (const ssa::ShaderPtr& shader : shaders) modules.push_back(spirv::write(*shader));
@@ -90,11 +75,19 @@ ExitStatus compile(const Arguments& arguments) {
     const Expected<tree::ShaderPtr> tree = compile_to_tree(*input, arguments.load, arguments.passes);
     return tree ? write_output(arguments.out, to_string(**tree)) : rejected(arguments, tree.error());
   }
+  const bool emits_owners = arguments.emit == "owners";
+  if (emits_owners && arguments.passes && why_no_tree(*input, arguments).empty()) {
+    if (const Expected<tree::ShaderPtr> tree = compile_to_tree(*input, arguments.load, arguments.passes)) {
+      return write_output(arguments.out, lifetimes::owners_report(**tree));
+    }
+  }
   const Expected<Shaders> shaders = compile_to_ssa(*input, arguments.load, arguments.passes);
   if (!shaders) return rejected(arguments, shaders.error());
   if (arguments.emit == "spirv") return write_spirv(arguments, *shaders);
   std::string text;
-  for (const ssa::ShaderPtr& shader : *shaders) text += (text.empty() ? "" : "\n") + to_string(*shader);
+  for (const ssa::ShaderPtr& shader : *shaders) {
+    text += (text.empty() ? "" : "\n") + (emits_owners ? lifetimes::owners_report(*shader) : to_string(*shader));
+  }
   return write_output(arguments.out, text);
 }
 

@@ -3,13 +3,29 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
+#include <fstream>
+#include <system_error>
 
 namespace shakedown::cli {
 
 ExitStatus wrong_call(std::string_view message) {
   fmt::print(stderr, "shakedown: {}\n", message);
   return ExitStatus::kWrongCall;
+}
+
+// Not written beside the path and renamed, as the path may be a device or a pipe.
+ExitStatus write_output(const std::string& path, std::string_view bytes) {
+  if (path.empty() || path == "-") {
+    fmt::print("{}", bytes);
+    return ExitStatus::kClean;
+  }
+  std::ofstream file(path, std::ios::binary);
+  file << bytes;
+  file.close();
+  if (file.fail()) return wrong_call(fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
+  return ExitStatus::kClean;
 }
 
 std::string verdict_line(std::string_view file, Verdict verdict, std::string_view reason) {

@@ -14,6 +14,9 @@ namespace shakedown::cli {
 
 ExitStatus wrong_call(std::string_view message);
 
+// To standard output if `path` is empty or `-`.
+ExitStatus write_output(const std::string& path, std::string_view bytes);
+
 // As in "a.frag: inconclusive: no input ...".
 std::string verdict_line(std::string_view file, Verdict verdict, std::string_view reason);
 

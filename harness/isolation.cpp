@@ -37,6 +37,7 @@ constexpr int kPollMilliseconds = 100;
 struct Progress {
   std::atomic<Clock::time_point> step_start;
   std::array<char, 64> step;
+  size_t steps;
 };
 
 Progress* own_progress = nullptr;  // Set in a child.
@@ -62,23 +63,30 @@ class LeakWatch {
 #endif
 };
 
-// Takes indices from the socket, and answers each with a line.
-[[noreturn]] void serve(int socket, FunctionRef<CheckResult(size_t)> check) noexcept {
+void append(std::string& message, const Answer& answer) {
+  message += answer.text;
+  message += answer.spoils_child ? 'y' : 'n';
+  message += '\0';
+}
+
+// Takes indices from the socket, and answers each with its text, a letter for `spoils_child`, and a null.
+[[noreturn]] void serve(int socket, FunctionRef<Answer(size_t)> task, bool watches_leaks) noexcept {
   std::string answer;
   answer.reserve(size_t{1} << 16);
   for (size_t index = 0; recv(socket, &index, sizeof(index), MSG_WAITALL) == sizeof(index);) {
     const LeakWatch watch;
     answer.clear();
-    answer += encode(check(index)) + '\n';
+    append(answer, task(index));
     announce_step(kFreeStep);
-    if (watch.has_leaked() || send(socket, answer.data(), answer.size(), MSG_NOSIGNAL) < 0) break;
+    if (watches_leaks && watch.has_leaked()) break;
+    if (send(socket, answer.data(), answer.size(), MSG_NOSIGNAL) < 0) break;
   }
   _exit(1);
 }
 
 class Child {
  public:
-  explicit Child(FunctionRef<CheckResult(size_t)> check)
+  Child(FunctionRef<Answer(size_t)> task, bool watches_leaks)
       : errors_(checked_call(memfd_create("stderr", MFD_CLOEXEC), "memfd_create")) {
     void* shared = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     checked_call(shared == MAP_FAILED ? -1 : 0, "mmap");
@@ -94,7 +102,7 @@ class Child {
       dup2(errors_, STDERR_FILENO);
       own_progress = progress_;
       print_stack_on_abort();
-      serve(sockets[1], check);
+      serve(sockets[1], task, watches_leaks);
     }
     close(sockets[1]);
   }
@@ -115,19 +123,23 @@ class Child {
 
   void start(size_t index) {
     index_ = index;
+    progress_->steps = 0;
     progress_->step_start = Clock::now();
     send(socket_, &index, sizeof(index), MSG_NOSIGNAL);  // If it has died, collect() finds that out.
   }
 
   // The result, once there is one.
-  std::optional<CheckResult> collect(const IsolationOptions& options) {
+  std::optional<Answer> collect(const IsolationOptions& options) {
     std::array<char, 1 << 14> buffer;
     ssize_t count = 0;
     while ((count = recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT)) > 0) {
       answer_.append(buffer.data(), count);
     }
     const bool has_died = count == 0 || errno == ECONNRESET;
-    if (answer_.ends_with('\n')) return decode(std::exchange(answer_, {}));
+    if (answer_.ends_with('\0')) {
+      const std::string message = std::exchange(answer_, {});
+      return Answer{message.substr(0, message.size() - 2), message[message.size() - 2] == 'y'};
+    }
     const Stopped stopped = has_died ? Stopped::kNo : reason_to_stop(options);
     if (!has_died && stopped == Stopped::kNo) return std::nullopt;
 
@@ -135,9 +147,9 @@ class Child {
     const int status = end();
     const std::string errors = read_whole_file(fmt::format("/proc/self/fd/{}", errors_)).value_or("");
     const std::string_view step = progress_->step.data();
-    CheckResult result;
-    result.add(crash_finding(step, status, errors, stopped), step);
-    return result;
+    Finding crash = crash_finding(step, status, errors, stopped);
+    crash.pass = step;
+    return Answer{"", true, std::move(crash), progress_->steps};
   }
 
  private:
@@ -165,6 +177,15 @@ class Child {
   std::string answer_;
 };
 
+// A pass that broke a rule may have left the process in any state.
+Answer answer_of(const CheckResult& result) { return {encode(result), !result.findings.empty()}; }
+
+CheckResult result_of(const Answer& answer) {
+  CheckResult result = answer.crash ? CheckResult() : decode(answer.text);
+  if (answer.crash) result.add(*answer.crash, answer.crash->pass);
+  return result;
+}
+
 void wait_for_any(const std::list<Child>& children) {
   std::vector<pollfd> sockets;
   for (const Child& child : children) sockets.push_back({child.socket(), POLLIN, 0});
@@ -177,21 +198,30 @@ void announce_step(std::string_view name) {
   if (own_progress == nullptr) return;
   own_progress->step[name.copy(own_progress->step.data(), own_progress->step.size() - 1)] = '\0';
   own_progress->step_start = Clock::now();
+  ++own_progress->steps;
 }
 
 void run_isolated(size_t count, const IsolationOptions& options, FunctionRef<CheckResult(size_t)> check,
                   FunctionRef<void(size_t, const CheckResult&)> done) {
+  run_in_children(
+      count, options, [&](size_t index) { return answer_of(check(index)); },
+      [&](size_t index, const Answer& answer) { done(index, result_of(answer)); });
+}
+
+void run_in_children(size_t count, const IsolationOptions& options, FunctionRef<Answer(size_t)> task,
+                     FunctionRef<void(size_t, const Answer&)> done) {
   std::list<Child> children;
-  std::map<size_t, CheckResult> early_results;
+  std::map<size_t, Answer> early_results;
   size_t started = 0;
   for (size_t reported = 0; reported < count;) {
-    while (children.size() < options.jobs && started < count) children.emplace_back(check).start(started++);
+    while (children.size() < options.jobs && started < count) {
+      children.emplace_back(task, options.watches_leaks).start(started++);
+    }
     wait_for_any(children);
     children.remove_if([&](Child& child) {
-      std::optional<CheckResult> result = child.collect(options);
+      std::optional<Answer> result = child.collect(options);
       if (!result) return false;
-      // A pass that broke a rule may have left the process in any state.
-      const bool goes_on = result->findings.empty() && started < count;
+      const bool goes_on = !result->spoils_child && started < count;
       early_results[child.index()] = std::move(*result);
       if (goes_on) child.start(started++);
       return !goes_on;
@@ -213,15 +243,16 @@ void IsolatedChecker::dismiss() { process_->children.clear(); }
 
 CheckResult IsolatedChecker::run(size_t index, std::chrono::milliseconds step_timeout) {
   std::list<Child>& children = process_->children;
-  Child& child = children.empty() ? children.emplace_back(check_) : children.front();
+  const auto task = [&](size_t asked) { return answer_of(check_(asked)); };
+  Child& child = children.empty() ? children.emplace_back(task, true) : children.front();
   child.start(index);
-  std::optional<CheckResult> result;
+  std::optional<Answer> result;
   while (!result) {
     wait_for_any(children);
     result = child.collect({.step_timeout = step_timeout});
   }
   if (!child.is_alive()) dismiss();
-  return std::move(*result);
+  return result_of(*result);
 }
 
 }  // namespace shakedown

@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "core/support/function_ref.h"
@@ -17,6 +19,7 @@ struct IsolationOptions {
   unsigned jobs = 1;
   std::chrono::milliseconds step_timeout = std::chrono::minutes(1);
   size_t memory_limit = size_t{4} << 30;  // Resident bytes, for each child.
+  bool watches_leaks = true;  // Of the C++ heap, in a build with LeakSanitizer.
 };
 
 // For CheckOptions::on_step. In a child, it tells the parent what to blame, and starts the step's clock.
@@ -43,5 +46,17 @@ class IsolatedChecker {
   std::function<CheckResult(size_t)> check_;
   std::unique_ptr<Process> process_;
 };
+
+// What came of one task in a child.
+struct Answer {
+  std::string text;                   // It has no null character.
+  bool spoils_child = false;          // The task may have left the process in any state, so it gets no other.
+  std::optional<Finding> crash = {};  // In place of the text.
+  size_t steps = 0;                   // That were announced before the crash, the guilty one included.
+};
+
+// As run_isolated(), for tasks of any kind.
+void run_in_children(size_t count, const IsolationOptions& options, FunctionRef<Answer(size_t)> task,
+                     FunctionRef<void(size_t, const Answer&)> done);
 
 }  // namespace shakedown

@@ -6,6 +6,7 @@
 
 #include "core/alloc/audit.h"
 #include "core/alloc/heap.h"
+#include "core/alloc/listener.h"
 #include "core/support/assert.h"
 
 namespace shakedown::alloc {
@@ -16,6 +17,7 @@ constexpr unsigned kCountBits = 40;
 constexpr uint64_t kThreadNumbers = uint64_t{1} << 16;
 
 constinit thread_local uint64_t latest_serial = 0;
+constinit thread_local Listener* listener = nullptr;
 thread_local std::vector<Trespass> trespasses;
 
 uint64_t next_serial() {
@@ -106,6 +108,7 @@ void* allocate(const void* owner, size_t size, Site site) {
   block.serial = next_serial();
   block.state = State::kLive;
   link(block, parent);
+  if (listener != nullptr) listener->made(block, owner == nullptr ? nullptr : &header_of(owner));
   return block.bytes();
 }
 
@@ -145,6 +148,7 @@ void free_block(const void* block, Site site) {
     unlink(*at);
     at->state = State::kFreed;
     at->freed = site;
+    if (listener != nullptr) listener->freed(*at);
     retire_slot(*at);
     if (at == &top) return;
     at = owner;
@@ -164,6 +168,9 @@ void freeze(const Object& root) {
     snapshot.bytes.insert(snapshot.bytes.end(), block->bytes(), block->bytes() + block->size);
   }
 }
+
+Listener::Listener() : outer_(std::exchange(listener, this)) {}
+Listener::~Listener() { listener = outer_; }
 
 Moment::Moment() : serial_(next_serial()) {}
 

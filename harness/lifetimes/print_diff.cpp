@@ -1,0 +1,103 @@
+#include "harness/lifetimes/print_diff.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "harness/lifetimes/words.h"
+#include "harness/lifetimes/write.h"
+
+namespace shakedown::lifetimes {
+namespace {
+
+// A forge cuts a long comment short, so the table ends here.
+constexpr size_t kMarkdownRows = 100;
+
+std::string_view effect_of(const Change& change) {
+  static constexpr auto kNames = std::to_array<std::string_view>({"regression", "unclear", "improvement"});
+  return kNames[std::to_underlying(change.effect)];
+}
+
+std::string_view kind_of(const Change& change) {
+  static constexpr auto kNames =
+      std::to_array<std::string_view>({"rule", "owner", "outcome", "life", "garbage", "peak"});
+  return kNames[std::to_underlying(change.kind)];
+}
+
+std::string conclusion_of(const Diff& diff) {
+  using enum Change::Effect;
+  if (diff.is_identical) return "no difference";
+  if (diff.changes.empty()) return fmt::format("no change beyond the tolerance of {:g}%", diff.tolerance);
+  return fmt::format("{}, {}{}", counted(diff.count(kRegression), "regression"),
+                     counted(diff.count(kImprovement), "improvement"),
+                     diff.count(kUnclear) == 0 ? "" : fmt::format(", {} unclear", diff.count(kUnclear)));
+}
+
+// An underscore within a word means nothing to Markdown, and names are full of them.
+std::string markdown_text(std::string_view text) {
+  const auto is_letter = [](char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
+  };
+  const std::string plain = printable(text);
+  std::string escaped;
+  for (size_t at = 0; at < plain.size(); ++at) {
+    const bool is_in_word = plain[at] == '_' && at > 0 && is_letter(plain[at - 1]) && is_letter(plain[at + 1]);
+    if (!is_in_word && std::string_view("\\`*_[]<>|&~$@#!").contains(plain[at])) escaped += '\\';
+    escaped += plain[at];
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::string diff_as_text(const Diff& diff) {
+  std::string text;
+  for (const Change& change : diff.changes) {
+    text += fmt::format("{}: {}: {}\n  before  {}\n  after   {}\n\n", effect_of(change), change.title,
+                        printable(change.subject), printable(change.before), printable(change.after));
+  }
+  text += fmt::format("old: {}\nnew: {}\n", printable(diff.before), printable(diff.after));
+  for (const std::string& note : diff.notes) text += note + '\n';
+  return text + conclusion_of(diff) + '\n';
+}
+
+std::string diff_as_markdown(const Diff& diff) {
+  std::string text = fmt::format("### Lifetimes: {}\n\n- Old: {}\n- New: {}\n", conclusion_of(diff),
+                                 markdown_text(diff.before), markdown_text(diff.after));
+  for (const std::string& note : diff.notes) text += fmt::format("- {}\n", note);
+  if (!diff.changes.empty()) text += "\n| Effect | Change | Of | Before | After |\n|---|---|---|---|---|\n";
+  for (size_t row = 0; row < diff.changes.size() && row < kMarkdownRows; ++row) {
+    const Change& change = diff.changes[row];
+    text += fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} |\n",
+                        change.effect == Change::Effect::kRegression ? "**" : "", effect_of(change), change.title,
+                        markdown_text(change.subject), markdown_text(change.before), markdown_text(change.after));
+  }
+  if (diff.changes.size() <= kMarkdownRows) return text;
+  return text +
+         fmt::format("\nAnd {} more, which the text and JSON forms list.\n", diff.changes.size() - kMarkdownRows);
+}
+
+std::string diff_as_json(const Diff& diff) {
+  std::vector<std::string> changes;
+  for (const Change& change : diff.changes) {
+    const std::string site = change.site
+                                 ? fmt::format(R"("function":{},"type":{},)", json_string(change.site->function),
+                                               json_string(change.site->type))
+                                 : "";
+    changes.push_back(
+        fmt::format(R"({{"effect":"{}","kind":"{}","title":"{}",{}"subject":{},"before":{},"after":{},"bytes":{}}})",
+                    effect_of(change), kind_of(change), change.title, site, json_string(change.subject),
+                    json_string(change.before), json_string(change.after), change.bytes));
+  }
+  std::vector<std::string> notes;
+  for (const std::string& note : diff.notes) notes.push_back(json_string(note));
+  return fmt::format(
+      R"({{"format":1,"identical":{},"tolerance":{},"regressions":{},"improvements":{},"changes":[{}],"notes":[{}]}})"
+      "\n",
+      diff.is_identical, diff.tolerance, diff.count(Change::Effect::kRegression),
+      diff.count(Change::Effect::kImprovement), fmt::join(changes, ","), fmt::join(notes, ","));
+}
+
+}  // namespace shakedown::lifetimes
