@@ -32,6 +32,10 @@ constexpr auto kOdds = std::to_array<Odds>({
     {Feature::kSpecConstants, 20},
     {Feature::kConstantExpressions, 60},
     {Feature::kUndefinedFloats, 30, Feature::kFloats},
+    {Feature::kLaidOutBlocks, 25},
+    {Feature::kTexels, 10},
+    {Feature::kIntrinsics, 15},
+    {Feature::kOddBlocks, 30},
 });
 
 }  // namespace

@@ -34,6 +34,10 @@ enum class Feature : uint8_t {
   kSpecConstants,
   kConstantExpressions,
   kUndefinedFloats,  // Variables that start undefined. A float steers nothing, so the run is still defined.
+  kLaidOutBlocks,    // SPIR-V: aggregates in buffers, run-time arrays and addresses.
+  kTexels,           // SPIR-V: images and samplers.
+  kIntrinsics,       // SPIR-V: built-ins, derivatives, barriers and subgroups.
+  kOddBlocks,        // SPIR-V: blocks that are unreachable, or out of order.
 };
 
 // A row in a generator's table of the things that it can make.

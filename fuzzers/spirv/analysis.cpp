@@ -25,7 +25,7 @@ constexpr auto kLayouts = std::to_array<Layout>({
     {spv::OpExtInst, spv::OpExtInst, 2, kAll, kAll, false},
     {spv::OpFunctionCall, spv::OpFunctionCall, 1, kAll, kAll, false},
     {spv::OpStore, spv::OpStore, 1, 2, kAll, false},
-    {spv::OpAccessChain, spv::OpInBoundsAccessChain, 1, kAll, 1},
+    {spv::OpAccessChain, spv::OpPtrAccessChain, 1, kAll, 1},
     {spv::OpVectorExtractDynamic, spv::OpVectorExtractDynamic, 0, 2, 1},
     {spv::OpVectorInsertDynamic, spv::OpVectorInsertDynamic, 0, 3, 2},
     {spv::OpVectorShuffle, spv::OpVectorShuffle, 0, 2},
@@ -33,6 +33,8 @@ constexpr auto kLayouts = std::to_array<Layout>({
     {spv::OpCompositeExtract, spv::OpCompositeExtract, 0, 1},
     {spv::OpCompositeInsert, spv::OpCompositeInsert, 0, 2},
     {spv::OpCopyObject, spv::OpTranspose, 0, 1},
+    {spv::OpImageFetch, spv::OpImageFetch, 1, 2, 1, false},
+    {spv::OpImageRead, spv::OpImageWrite, 1, 2, 1, false},
     {spv::OpConvertFToU, spv::OpQuantizeToF16, 0, 1},
     {spv::OpBitcast, spv::OpFMul, 0, kAll},
     {spv::OpUDiv, spv::OpSDiv, 0, 2, 1},
@@ -44,6 +46,9 @@ constexpr auto kLayouts = std::to_array<Layout>({
     {spv::OpBitFieldInsert, spv::OpBitFieldInsert, 0, 4, 2},
     {spv::OpBitFieldSExtract, spv::OpBitFieldUExtract, 0, 3, 1},
     {spv::OpBitReverse, spv::OpBitCount, 0, 1},
+    {spv::OpDPdx, spv::OpFwidthCoarse, 0, 1, kAll, false},
+    {spv::OpAtomicExchange, spv::OpAtomicExchange, 3, 4, kAll, false},
+    {spv::OpAtomicIAdd, spv::OpAtomicXor, 3, 4, kAll, false},
     {spv::OpPhi, spv::OpPhi, 0, kAll, kAll, false},  // Its labels have no type, so they are passed over.
     {spv::OpBranchConditional, spv::OpSwitch, 0, 1, kAll, false},
     {spv::OpReturnValue, spv::OpReturnValue, 0, 1, kAll, false},
@@ -53,6 +58,15 @@ const Layout* layout_of(spv::Op opcode) {
   const auto* found = std::ranges::find_if(
       kLayouts, [&](const Layout& layout) { return layout.first_opcode <= opcode && opcode <= layout.last_opcode; });
   return found != kLayouts.end() ? found : nullptr;
+}
+
+// A texel hangs on floats, and a part of a pair may be the exponent of one. A subgroup may have nothing to give.
+bool is_loose_by_nature(const Instruction& instruction, const Module& module) {
+  const spv::Op opcode = instruction.opcode;
+  const bool is_pair = opcode == spv::OpExtInst && !module.numeric(instruction.type);
+  return opcode == spv::OpUndef || is_pair ||
+         (opcode >= spv::OpImageSampleImplicitLod && opcode <= spv::OpImageDrefGather) ||
+         (opcode >= spv::OpGroupNonUniformElect && opcode <= spv::OpGroupNonUniformQuadSwap);
 }
 
 bool is_terminator(spv::Op opcode) {
@@ -92,16 +106,19 @@ Analysis::Analysis(const Module& module)
   for (size_t place = 0; place < code_.size(); ++place) {
     const Instruction& instruction = code_[place];
     const std::optional<Numeric> result = module_.numeric(instruction.type);
-    is_loose_[place] = instruction.opcode == spv::OpUndef;
+    is_loose_[place] = is_loose_by_nature(instruction, module_);
     for (const uint32_t& id : value_operands(instruction)) {
       if (is_guarded(instruction, &id - instruction.operands.data())) mark_guard(id, kGuardDepth);
       if (result && result->is_float()) continue;
       const auto source = places_.find(id);
-      if (type_of(id).value_or(kInt).is_float() || (source != places_.end() && is_loose_[source->second])) {
+      const bool is_undefined = module_.declaration(id) != nullptr && module_.declaration(id)->opcode == spv::OpUndef;
+      if (type_of(id).value_or(kInt).is_float() || (is_undefined && instruction.opcode != spv::OpPhi) ||
+          (source != places_.end() && is_loose_[source->second])) {
         is_loose_[place] = true;
       }
     }
   }
+  find_branch_guards();
 }
 
 std::vector<size_t> Analysis::free_operands(size_t place) const {
@@ -218,26 +235,55 @@ bool Analysis::is_guarded(const Instruction& instruction, size_t operand) const 
   if (operand >= layout_of(instruction.opcode)->first_guarded) return true;
   if (instruction.opcode == spv::OpExtInst && operand > 2) {
     if (operands[1] == GLSLstd450UClamp || operands[1] == GLSLstd450SClamp) return true;
+    if (operands[1] == GLSLstd450InterpolateAtSample) return true;
   }
   const std::optional<Numeric> result = module_.numeric(instruction.type);
   const bool leaves_floats = result && !result->is_float() && type_of(operands[operand]).value_or(kInt).is_float();
   return leaves_floats && instruction.opcode != spv::OpFunctionCall;
 }
 
-// A loop's test is in its header, in the block after that, or on its back edge.
+// A loop's test is in its header, in the block after that or on its back edge, or else it tests a counter.
 void Analysis::find_loop_guards() {
+  const auto is_header = [&](size_t block) {
+    const size_t end = blocks_[block].terminator;
+    return end > 0 && code_[end - 1].opcode == spv::OpLoopMerge;
+  };
+  std::vector<bool> follows_header(blocks_.size());
+  for (size_t block = 0; block < blocks_.size(); ++block) {
+    if (is_header(block) && successors_[block].size() == 1) follows_header[successors_[block][0]] = true;
+  }
   for (size_t block = 0; block < blocks_.size(); ++block) {
     const size_t place = blocks_[block].terminator;
-    if (code_[place].opcode != spv::OpBranchConditional || code_[place].operands.empty()) continue;
-    const auto is_header = [&](size_t candidate) {
-      const size_t end = blocks_[candidate].terminator;
-      return end > 0 && code_[end - 1].opcode == spv::OpLoopMerge;
-    };
-    const bool follows_header = block > 0 && is_header(block - 1) && successors_[block - 1].size() == 1 &&
-                                code_[place - 1].opcode != spv::OpSelectionMerge;
-    if (is_header(block) || follows_header || std::ranges::any_of(successors_[block], is_header)) {
+    if (code_[place].opcode != spv::OpBranchConditional || code_[place].operands.empty() || place == 0) continue;
+    const Id condition = code_[place].operands[0];
+    if (is_header(block) || (follows_header[block] && code_[place - 1].opcode != spv::OpSelectionMerge) ||
+        std::ranges::any_of(successors_[block], is_header) || tests_a_counter(condition)) {
       is_guard_[place] = true;
-      mark_guard(code_[place].operands[0], kGuardDepth);
+      mark_guard(condition, kGuardDepth);
+    }
+  }
+}
+
+// Whether it compares a phi of two numbers, or a component of one.
+bool Analysis::tests_a_counter(Id condition) const {
+  const Instruction* test = definition(condition);
+  return test != nullptr && std::ranges::any_of(value_operands(*test), [&](Id id) {
+           const Instruction* phi = definition(id);
+           if (phi != nullptr && phi->opcode == spv::OpCompositeExtract && !phi->operands.empty())
+             phi = definition(phi->operands[0]);
+           return phi != nullptr && phi->opcode == spv::OpPhi && phi->operands.size() == 4 && phi->type != test->type;
+         });
+}
+
+// if (d != 0) x / d
+void Analysis::find_branch_guards() {
+  for (const Block& block : blocks_) {
+    const Instruction& branch = code_[block.terminator];
+    if (branch.opcode != spv::OpBranchConditional || branch.operands.empty()) continue;
+    const std::optional<size_t> test = place_of(branch.operands[0]);
+    const auto is_bounded = [&](Id id) { return place_of(id) && is_guard_[*place_of(id)]; };
+    if (test && std::ranges::any_of(value_operands(code_[*test]), is_bounded)) {
+      is_guard_[*test] = is_guard_[block.terminator] = true;
     }
   }
 }

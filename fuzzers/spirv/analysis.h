@@ -23,7 +23,16 @@ std::span<const uint32_t> value_operands(const Instruction& instruction);
 // A place is an index into Module::functions.
 class Analysis {
  public:
+  struct Block {
+    size_t label;
+    size_t terminator;
+    size_t function;  // The place of its OpFunction.
+  };
+
   explicit Analysis(const Module& module);
+
+  std::span<const Block> blocks() const { return blocks_; }
+  std::span<const size_t> successors_of(size_t block) const { return successors_[block]; }
 
   // The scalar and vector operands for which any other value of the type would do, by index.
   std::vector<size_t> free_operands(size_t place) const;
@@ -47,18 +56,14 @@ class Analysis {
   std::optional<size_t> place_of(Id id) const;
 
  private:
-  struct Block {
-    size_t label;
-    size_t terminator;
-    size_t function;  // The place of its OpFunction.
-  };
-
   const Instruction* definition(Id id) const;
   std::optional<size_t> block_labelled(Id label) const;
   std::vector<size_t> successors(size_t block) const;
   std::vector<bool> reachable_without(size_t entry, size_t avoided) const;
   bool is_guarded(const Instruction& instruction, size_t operand) const;
   void find_loop_guards();
+  void find_branch_guards();
+  bool tests_a_counter(Id condition) const;
   void mark_guard(Id id, int depth);
 
   const Module& module_;

@@ -1,45 +1,12 @@
-// Selections, switches, loops and jumps, with the phis that carry the slots through them.
+// Selections, switches and jumps, with the phis that carry the slots through them.
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
+#include "fuzzers/spirv/constants.h"
 #include "fuzzers/spirv/function.h"
 
 namespace shakedown::fuzz::spirv {
-namespace {
-
-constexpr int kMaxNesting = 3;
-
-// for (counter = first; counter TEST bound; counter += step), which ends within a few trips, and never wraps.
-struct Count {
-  Numeric type;
-  Id first;
-  Id step;
-  Id bound;
-  spv::Op test;
-};
-
-Count draw_count(Swarm& swarm, Module& module, Expressions& expressions) {
-  const Numeric type = swarm.integer();
-  const auto constant = [&](int value) { return module.constant(type, static_cast<uint64_t>(value)); };
-  if (swarm.percent(30)) {
-    const spv::Op test = swarm.one_of({spv::OpSLessThan, spv::OpULessThan, spv::OpULessThanEqual});
-    return {type, constant(0), constant(1), expressions.below(type, 4, 0), test};
-  }
-  const int first = swarm.between(-3, 6);
-  const int step = swarm.one_of({1, 1, 1, 2, 3, -1, -2});
-  const int trips = swarm.between(0, 4);
-  const int last = first + (step * trips);
-  spv::Op test = step > 0 ? swarm.one_of({spv::OpSLessThan, spv::OpSLessThanEqual})
-                          : swarm.one_of({spv::OpSGreaterThan, spv::OpSGreaterThanEqual});
-  if (step > 0 && first >= 0 && swarm.percent(30)) test = spv::OpULessThan;
-  // A loop that tests at its end has stepped once by then, and would miss a bound that equals its start.
-  if (trips > 0 && swarm.percent(20)) test = spv::OpINotEqual;
-  return {type, constant(first), constant(step), constant(last), test};
-}
-
-}  // namespace
 
 // Records that the current block leads to `target`.
 Id FunctionWriter::edge_to(Target& target) {
@@ -61,13 +28,16 @@ void FunctionWriter::branch_if(Id condition, Target& if_true, Target& if_false) 
   block_ = 0;
 }
 
-// A block that nothing leads to is ended at once.
+// A block that nothing leads to is mostly ended at once.
 void FunctionWriter::begin(const Target& target) {
-  expressions_.code.push_back({spv::OpLabel, 0, target.label});
   if (target.edges.empty()) {
+    begin_unreachable(target.label);
+    if (swarm_.has(Feature::kOddBlocks) && swarm_.percent(50)) return;
     effect(spv::OpUnreachable, {});
+    block_ = 0;
     return;
   }
+  expressions_.code.push_back({spv::OpLabel, 0, target.label});
   block_ = target.label;
   for (size_t slot = 0; slot < slot_count_; ++slot) {
     Value& value = expressions_.available[slot];
@@ -81,30 +51,61 @@ void FunctionWriter::begin(const Target& target) {
   }
 }
 
+void FunctionWriter::begin_unreachable(Id label) {
+  expressions_.code.push_back({spv::OpLabel, 0, block_ = label});
+  for (Value& slot : std::span(expressions_.available).first(slot_count_)) {
+    slot.id = swarm_.percent(50) ? module_.declare(spv::OpUndef, module_.type(slot.type), {})
+                                 : expressions_.constant(slot.type);
+  }
+}
+
+// Some jump, or else a branch to `next`.
+void FunctionWriter::end_with_jump(Target& next) {
+  Target* const target = jump_target();
+  if (target != nullptr && swarm_.percent(75)) return branch(*target);
+  if (!exits_.may_return) return branch(next);
+  observe();
+  leave_function();
+}
+
 // Statements whose values are forgotten afterwards, and then a jump, or a branch to `next`.
 void FunctionWriter::nested_block(Target& next) {
   const size_t outer_values = expressions_.available.size();
   ++nesting_;
+  if (block_ != 0 && budget_ <= 0 && swarm_.percent(70)) swarm_.percent(70) ? assign_slot() : shuffle_slots();
   statements(swarm_.between(1, 3));
   if (block_ != 0) {
-    Target* const jump = jump_target();
-    if (!swarm_.has(Feature::kJumps) || swarm_.percent(&next == loop_continue_ ? 95 : 70)) {
-      branch(next);
-    } else if (jump != nullptr && swarm_.percent(75)) {
-      branch(*jump);
-    } else {
-      observe();
-      leave_function();
-    }
+    const bool jumps = swarm_.has(Feature::kJumps) && swarm_.percent(&next == exits_.loop_continue ? 5 : 30);
+    jumps ? end_with_jump(next) : branch(next);
   }
   --nesting_;
   expressions_.available.resize(outer_values);
 }
 
+// Null if there is none.
 FunctionWriter::Target* FunctionWriter::jump_target() {
-  Target* const target = swarm_.one_of({loop_merge_, loop_continue_, switch_merge_});
+  Target* const target = swarm_.one_of({exits_.loop_merge, exits_.loop_continue, exits_.switch_merge});
   if (target != nullptr) return target;
-  return switch_merge_ != nullptr ? switch_merge_ : loop_merge_;
+  return exits_.switch_merge != nullptr ? exits_.switch_merge : exits_.loop_merge;
+}
+
+// A selection that gives a value. Its arms neither branch nor assign to slots.
+Id FunctionWriter::choose(Id condition, Id type, FunctionRef<Id()> if_true, FunctionRef<Id()> if_false) {
+  Target first = new_target();
+  Target second = new_target();
+  Target merge = new_target();
+  effect(spv::OpSelectionMerge, {merge.label, spv::SelectionControlMaskNone});
+  branch_if(condition, first, second);
+  const size_t outer_values = expressions_.available.size();
+  Operands sources;
+  for (const Target* arm : {&first, &second}) {
+    begin(*arm);
+    sources.insert(sources.end(), {arm == &first ? if_true() : if_false(), block_});
+    branch(merge);
+    expressions_.available.resize(outer_values);
+  }
+  begin(merge);
+  return expressions_.emit(spv::OpPhi, type, std::move(sources));
 }
 
 void FunctionWriter::selection() {
@@ -115,32 +116,54 @@ void FunctionWriter::selection() {
   Target merge = new_target();
   const bool has_two_arms = swarm_.percent(55);
   effect(spv::OpSelectionMerge, {merge.label, spv::SelectionControlMaskNone});
-  Target& other = has_two_arms ? second : merge;
+  Target* other = has_two_arms ? &second : &merge;
+  if (!has_two_arms && swarm_.has(Feature::kOddBlocks) && swarm_.percent(25)) {
+    // One edge may be the jump itself. Before SPIR-V 1.6 both may lead to one block.
+    Target* const jump = jump_target();
+    other = jump != nullptr ? jump : (module_.version() <= kSpirv15 ? &first : &merge);
+  }
   const bool is_inverted = swarm_.percent(25);
-  branch_if(condition, is_inverted ? other : first, is_inverted ? first : other);
+  branch_if(condition, is_inverted ? *other : first, is_inverted ? first : *other);
+  Target* const outer = std::exchange(exits_.selection_merge, &merge);
   begin(first);
   nested_block(merge);
   if (has_two_arms) {
     begin(second);
     nested_block(merge);
   }
+  exits_.selection_merge = outer;
+  if (swarm_.has(Feature::kOddBlocks) && swarm_.percent(15)) {
+    begin_unreachable(module_.new_id());
+    branch(merge);
+  }
   begin(merge);
 }
 
 void FunctionWriter::multiway() {
   if (nesting_ >= kMaxNesting) return;
+  // The literals are a run from `base`, which may pass the end of the type, and some that are one far bit away.
+  constexpr unsigned kLikelyLiterals = 8;
   const Numeric type = swarm_.integer();
-  Operands operands = {swarm_.percent(80) ? expressions_.below(type, 8, 1) : expressions_.value(type, 1), 0};
+  const uint64_t base = (swarm_.percent(60) ? 0 : draw_edge(swarm_, type)) - swarm_.below(3);
+  Id selector = swarm_.percent(85) ? expressions_.below(type, kLikelyLiterals, 1) : expressions_.value(type, 1);
+  if (base != 0) selector = expressions_.emit(spv::OpIAdd, type, {selector, module_.constant(type, base)});
+  std::vector<uint64_t> unused(2 * size_t{kLikelyLiterals});
+  for (size_t index = 0; index < unused.size(); ++index) {
+    const uint64_t far_bit = uint64_t{1} << swarm_.one_of({type.bits - 1, (type.bits / 2) + 1});
+    unused[index] = base + (index % kLikelyLiterals) + (index < kLikelyLiterals ? 0 : far_bit);
+  }
+
+  Operands operands = {selector, 0};
   Target merge = new_target();
-  std::vector<Target> cases(swarm_.between(1, 4));
-  const size_t default_case = swarm_.below(cases.size() + 2);
-  uint64_t literal = type.is_signed ? swarm_.between(-2, 0) : 0;
   const auto add_literal = [&](Target& target) {
-    operands.push_back(static_cast<uint32_t>(literal));
-    if (type.bits == 64) operands.push_back(static_cast<uint32_t>(literal >> 32));
+    const auto chosen = unused.begin() + swarm_.below(swarm_.percent(75) ? 4 : unused.size());
+    const Operands literal = literal_operands(type, *chosen);
+    unused.erase(chosen);
+    operands.insert(operands.end(), literal.begin(), literal.end());
     operands.push_back(edge_to(target));
-    literal += swarm_.between(1, 2);
   };
+  std::vector<Target> cases(swarm_.one_of({0, 1, 1, 2, 2, 3, 3, 4, 5}));
+  const size_t default_case = swarm_.below(cases.size() + 2);
   for (size_t index = 0; index < cases.size(); ++index) {
     cases[index] = new_target();
     for (int count = swarm_.between(index == default_case ? 0 : 1, 2); count > 0; --count) add_literal(cases[index]);
@@ -150,86 +173,107 @@ void FunctionWriter::multiway() {
   effect(spv::OpSelectionMerge, {merge.label, spv::SelectionControlMaskNone});
   effect(spv::OpSwitch, std::move(operands));
 
-  Target* const outer = std::exchange(switch_merge_, &merge);
+  const Exits outer = exits_;
+  exits_.switch_merge = &merge;
+  exits_.selection_merge = nullptr;
   for (size_t index = 0; index < cases.size(); ++index) {
     begin(cases[index]);
     nested_block(index + 1 < cases.size() && swarm_.percent(35) ? cases[index + 1] : merge);
   }
-  switch_merge_ = outer;
+  exits_ = outer;
   begin(merge);
 }
 
-void FunctionWriter::loop() {
-  if (nesting_ >= kMaxNesting - 1) return;
-  enum class Test : uint8_t { kInHeader, kInOwnBlock, kAtEnd };
-  const Test place = swarm_.one_of({Test::kInHeader, Test::kInOwnBlock, Test::kAtEnd});
-  const Count count = draw_count(swarm_, module_, expressions_);
-  Target header = new_target();
-  Target body = new_target();
-  Target latch = new_target();
-  Target merge = new_target();
-  const Id preheader = block_;
-  branch(header);
-
-  // The header's phis get their second sources when the latch is written.
-  std::vector<Value>& values = expressions_.available;
-  expressions_.code.push_back({spv::OpLabel, 0, block_ = header.label});
-  const size_t first_phi = expressions_.code.size();
-  for (size_t slot = 0; slot < slot_count_; ++slot) {
-    values[slot].id = expressions_.emit(spv::OpPhi, values[slot].type, {values[slot].id, preheader});
-    values.push_back(values[slot]);
-  }
-  const Id counter = expressions_.emit(spv::OpPhi, count.type, {count.first, preheader});
-  values.push_back({counter, count.type});
-  const auto test = [&](Id value) { return expressions_.emit(count.test, kBool, {value, count.bound}); };
-
-  const Id condition = place == Test::kInHeader ? test(counter) : 0;
-  effect(spv::OpLoopMerge, {merge.label, latch.label, spv::LoopControlMaskNone});
-  if (place == Test::kInHeader) branch_if(condition, body, merge);
-  if (place == Test::kAtEnd) branch(body);
-  if (place == Test::kInOwnBlock) {
-    Target tester = new_target();
-    branch(tester);
-    begin(tester);
-    branch_if(test(counter), body, merge);
-  }
-
-  const auto outer = std::tuple(loop_merge_, loop_continue_, switch_merge_);
-  std::tie(loop_merge_, loop_continue_, switch_merge_) = std::tuple(&merge, &latch, nullptr);
-  begin(body);
-  nested_block(latch);
-  std::tie(loop_merge_, loop_continue_, switch_merge_) = outer;
-
-  // Even a latch that nothing reaches must lead back to the header.
-  Id next = counter;
-  if (latch.edges.empty()) {
-    expressions_.code.push_back({spv::OpLabel, 0, block_ = latch.label});
-    for (size_t slot = 0; slot < slot_count_; ++slot) values[slot].id = expressions_.code[first_phi + slot].result;
-    branch(header);
-  } else {
-    begin(latch);
-    if (swarm_.percent(30)) shuffle_slots();
-    next = expressions_.emit(spv::OpIAdd, count.type, {counter, count.step});
-    place == Test::kAtEnd ? branch_if(test(next), header, merge) : branch(header);
-  }
-  Operands carried = header.edges.back().slots;
-  carried.push_back(next);
-  for (size_t index = 0; index < carried.size(); ++index) {
-    Operands& sources = expressions_.code[first_phi + index].operands;
-    sources.insert(sources.end(), {carried[index], latch.label});
-  }
-  begin(merge);
-}
-
-// A break or a continue with no selection around it.
+// A break, a continue or an early exit from a selection, with no selection around it.
 void FunctionWriter::conditional_jump() {
-  Target* const target = jump_target();
-  if (target == nullptr) return;
+  Target* const target =
+      exits_.selection_merge != nullptr && swarm_.percent(40) ? exits_.selection_merge : jump_target();
+  if (target == nullptr) return assign_slot();
   const Id condition = expressions_.value(kBool, 1);
   Target rest = new_target();
   const bool is_inverted = swarm_.percent(50);
   branch_if(condition, is_inverted ? rest : *target, is_inverted ? *target : rest);
   begin(rest);
+}
+
+// A row of `if (x == n) jump`, at times longer than the passes are willing to nest.
+void FunctionWriter::ladder() {
+  if (nesting_ >= kMaxNesting || loop_depth_ > 1) return;
+  const Numeric type = swarm_.integer();
+  const int rungs = swarm_.one_of({2, 3, 3, 4, 10});
+  const Id selector = expressions_.below(type, 16, 0);
+  for (int rung = 1; rung <= rungs; ++rung) {
+    const Id condition = expressions_.emit(spv::OpIEqual, kBool, {selector, module_.constant(type, rung)});
+    Target taken = new_target();
+    Target rest = new_target();
+    effect(spv::OpSelectionMerge, {rest.label, spv::SelectionControlMaskNone});
+    branch_if(condition, taken, rest);
+    begin(taken);
+    const size_t outer_values = expressions_.available.size();
+    Value& slot = expressions_.available[0];
+    slot.id = expressions_.constant(slot.type);
+    if (Target* const target = jump_target()) {
+      branch(*target);
+    } else if (exits_.may_return) {
+      write_output(slot, /*is_exact=*/false);
+      leave_function();
+    } else {
+      branch(rest);
+    }
+    expressions_.available.resize(outer_values);
+    begin(rest);
+  }
+}
+
+// An operation that is defined only because of the branch around it, so that no pass may move it out.
+void FunctionWriter::guarded_operation() {
+  if (nesting_ >= kMaxNesting) return;
+  const Numeric type = swarm_.integer().with_sign(false);
+  const Id id = module_.type(type);
+  const Id operand = expressions_.unknown(type);
+  const Id other = expressions_.value(type, 0);
+  const auto guard = [&](spv::Op test, uint64_t bound, FunctionRef<Id()> compute) {
+    const Id is_safe = expressions_.emit(test, kBool, {operand, module_.constant(type, bound)});
+    use(choose(is_safe, id, compute, [&] { return other; }), id);
+  };
+  const auto apply = [&](spv::Op opcode) { return expressions_.emit(opcode, type, {other, operand}); };
+  const unsigned length = swarm_.between(2, 4);
+  switch (swarm_.below(5)) {
+    case 0: return guard(spv::OpINotEqual, 0, [&] { return apply(swarm_.one_of({spv::OpUDiv, spv::OpUMod})); });
+    case 1:
+      return guard(spv::OpSGreaterThan, 0,
+                   [&] { return apply(swarm_.one_of({spv::OpSDiv, spv::OpSRem, spv::OpSMod})); });
+    case 2:
+      return guard(spv::OpULessThan, type.bits,
+                   [&] { return apply(swarm_.one_of({spv::OpShiftLeftLogical, spv::OpShiftRightArithmetic})); });
+    case 3: {
+      const Id vector = expressions_.value(type.wide(length), 0);
+      return guard(spv::OpULessThan, length,
+                   [&] { return expressions_.emit(spv::OpVectorExtractDynamic, type, {vector, operand}); });
+    }
+    default: {
+      // With a constant for `operand`, this is an access out of bounds that never runs.
+      const Id array = module_.declare(spv::OpTypeArray, 0, {id, word(length)});
+      const Id table = new_local(array, program_.constant_of(array));
+      const Id index = swarm_.percent(75) ? operand : module_.constant(type, length);
+      const Id is_safe = expressions_.emit(spv::OpULessThan, kBool, {index, module_.constant(type, length)});
+      const auto element = [&] {
+        const Id pointer =
+            expressions_.emit(spv::OpAccessChain, module_.pointer(spv::StorageClassFunction, id), {table, index});
+        return expressions_.emit(spv::OpLoad, type, {pointer});
+      };
+      use(choose(is_safe, id, element, [&] { return other; }), id);
+    }
+  }
+}
+
+// A phi of any type, aggregates included, with short arms.
+void FunctionWriter::choose_object() {
+  if (nesting_ >= kMaxNesting) return;
+  const Id type = swarm_.pick(program_.types);
+  const auto arm = [&] { return object(type); };
+  const Id chosen = choose(expressions_.value(kBool, 0), type, arm, arm);
+  use(chosen, type);
 }
 
 }  // namespace shakedown::fuzz::spirv

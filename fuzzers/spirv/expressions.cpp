@@ -1,28 +1,86 @@
 #include "fuzzers/spirv/expressions.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <utility>
 
+#include "fuzzers/spirv/shapes.h"
+
 namespace shakedown::fuzz::spirv {
+namespace {
+
+struct OpcodeRange {
+  spv::Op first;
+  spv::Op last = first;
+};
+
+// What OpSpecConstantOp may hold in a shader. OpUConvert joins them in SPIR-V 1.4.
+constexpr auto kSpecializable = std::to_array<OpcodeRange>({
+    {spv::OpVectorShuffle},
+    {spv::OpCompositeExtract, spv::OpCompositeInsert},
+    {spv::OpSConvert, spv::OpQuantizeToF16},
+    {spv::OpSNegate},
+    {spv::OpIAdd},
+    {spv::OpISub},
+    {spv::OpIMul},
+    {spv::OpUDiv, spv::OpSDiv},
+    {spv::OpUMod, spv::OpSMod},
+    {spv::OpLogicalEqual, spv::OpSLessThanEqual},
+    {spv::OpShiftRightLogical, spv::OpNot},
+});
+
+constexpr auto kContractible = std::to_array<OpcodeRange>({
+    {spv::OpFNegate},
+    {spv::OpFAdd},
+    {spv::OpFSub},
+    {spv::OpFMul},
+    {spv::OpFDiv},
+    {spv::OpFRem, spv::OpDot},
+});
+
+// Their two operands may change places, whatever their signs.
+constexpr auto kReversible = std::to_array<OpcodeRange>({
+    {spv::OpIAdd, spv::OpFMul},
+    {spv::OpFDiv},
+    {spv::OpIEqual, spv::OpFUnordGreaterThanEqual},
+    {spv::OpBitwiseOr, spv::OpBitwiseAnd},
+});
+
+bool is_in(std::span<const OpcodeRange> ranges, spv::Op opcode) {
+  return std::ranges::any_of(ranges, [&](OpcodeRange range) { return range.first <= opcode && opcode <= range.last; });
+}
+
+}  // namespace
 
 Id Expressions::value(Numeric type, int depth) {
   // Each gives 0 if it cannot make the type.
   using Form = Id (Expressions::*)(Numeric, int);
   static constexpr auto kForms = std::to_array<Choice<Form>>({
-      {30, Feature::kAlways, &Expressions::operation},
-      {4, Feature::kVectors, &Expressions::swizzle},
-      {2, Feature::kVectors, &Expressions::insert},
-      {1, Feature::kMixedSigns, &Expressions::reinterpret_sign},
-      {3, Feature::kVectors, &Expressions::geometric},
-      {6, Feature::kMatrices, &Expressions::matrix_product},
-      {3, Feature::kSpecConstants, &Expressions::spec_constant},
+      {60, Feature::kAlways, &Expressions::operation},
+      {8, Feature::kAlways, &Expressions::rule_shape},
+      {6, Feature::kAlways, &Expressions::repeat},
+      {8, Feature::kVectors, &Expressions::swizzle},
+      {4, Feature::kVectors, &Expressions::insert},
+      {2, Feature::kVectors, &Expressions::fill_undefined},
+      {3, Feature::kMixedSigns, &Expressions::reinterpret},
+      {1, Feature::kMixedSigns, &Expressions::integer_dot},
+      {4, Feature::kVectors, &Expressions::geometric},
+      {1, Feature::kFloats, &Expressions::split_float},
+      {8, Feature::kMatrices, &Expressions::matrix_product},
+      {8, Feature::kSpecConstants, &Expressions::all_constant},
   });
   if (depth <= 0) return leaf(type);
   Id id = 0;
   while (id == 0) id = (this->*swarm_.choose(kForms))(type, depth - swarm_.between(1, 2));
   available.push_back({id, type});
   return id;
+}
+
+Id Expressions::unknown(Numeric type) {
+  if (!input || has_only_constants_) return leaf(type);
+  available.push_back({input(type), type});
+  return available.back().id;
 }
 
 Id Expressions::below(Numeric type, unsigned limit, int depth) {
@@ -35,7 +93,12 @@ Id Expressions::below(Numeric type, unsigned limit, int depth) {
 
 Id Expressions::constant(Numeric type, Domain domain) {
   if (domain == Domain::kAny && swarm_.percent(3)) return module_.declare(spv::OpConstantNull, module_.type(type), {});
-  return module_.constant(type, draw_constant(swarm_, type, domain));
+  return constant_with(type, draw_constant(swarm_, type, domain));
+}
+
+Id Expressions::constant_with(Numeric type, const Components& components) {
+  const bool is_special = is_specializing_ && swarm_.percent(60);
+  return is_special ? module_.spec_constant(type, components) : module_.constant(type, components);
 }
 
 Id Expressions::convert(Value value, Numeric type) {
@@ -58,17 +121,24 @@ Id Expressions::convert(Value value, Numeric type) {
   return value.id;
 }
 
-Id Expressions::emit(spv::Op opcode, Id type, Operands operands) {
-  return code.emplace_back(opcode, type, module_.new_id(), std::move(operands)).result;
+Numeric Expressions::with_some_sign(ValueType type) {
+  return {type, swarm_.has(Feature::kMixedSigns) ? swarm_.percent(50) : is_signed_};
 }
 
-Id Expressions::emit(spv::Op opcode, Numeric type, Operands operands) {
-  const Id result = emit(opcode, module_.type(type), std::move(operands));
-  const bool may_contract = opcode == spv::OpFAdd || opcode == spv::OpFSub || opcode == spv::OpFMul;
-  if (may_contract && swarm_.has(Feature::kPrecise) && swarm_.percent(80)) {
+Id Expressions::emit(spv::Op opcode, Id type, Operands operands) {
+  if (is_specializing_ && can_specialize(opcode, operands)) {
+    operands.insert(operands.begin(), opcode);
+    return module_.add({spv::OpSpecConstantOp, type, module_.new_id(), std::move(operands)});
+  }
+  const Id result = code.emplace_back(opcode, type, module_.new_id(), std::move(operands)).result;
+  if (swarm_.has(Feature::kPrecise) && is_in(kContractible, opcode) && swarm_.percent(80)) {
     module_.decorate(result, spv::DecorationNoContraction);
   }
   return result;
+}
+
+Id Expressions::emit(spv::Op opcode, Numeric type, Operands operands) {
+  return emit(opcode, module_.type(type), std::move(operands));
 }
 
 Id Expressions::emit(GLSLstd450 opcode, Id type, Operands operands) {
@@ -76,8 +146,18 @@ Id Expressions::emit(GLSLstd450 opcode, Id type, Operands operands) {
   return emit(spv::OpExtInst, type, std::move(operands));
 }
 
+bool Expressions::can_specialize(spv::Op opcode, const Operands& operands) const {
+  if (!is_in(kSpecializable, opcode) && (opcode != spv::OpUConvert || module_.version() < kSpirv14)) return false;
+  size_t ids = operands.size();
+  if (opcode == spv::OpVectorShuffle || opcode == spv::OpCompositeInsert) ids = 2;
+  if (opcode == spv::OpCompositeExtract) ids = 1;
+  return std::ranges::all_of(std::span(operands).first(ids), [&](Id id) {
+    return module_.declaration(id) != nullptr && module_.declaration(id)->opcode != spv::OpUndef;
+  });
+}
+
 Id Expressions::leaf(Numeric type) {
-  if (has_only_constants || swarm_.percent(type.is_bool() ? 10 : 25)) return constant(type);
+  if (has_only_constants_ || swarm_.percent(type.is_bool() ? 10 : 25)) return constant(type);
   Operands candidates;
   for (const Value& candidate : available) {
     if (candidate.type == type) candidates.push_back(candidate.id);
@@ -90,106 +170,34 @@ Id Expressions::leaf(Numeric type) {
   return available.back().id;
 }
 
-Id Expressions::swizzle(Numeric type, int depth) {
-  const Numeric first = type.wide(swarm_.between(2, 4));
-  const Id vector = value(first, depth);
-  if (type.is_scalar()) return emit(spv::OpCompositeExtract, type, {vector, swarm_.below(first.components)});
-  const bool has_two_sources = swarm_.percent(50);
-  const Numeric second = has_two_sources ? type : first;
-  Operands operands = {vector, has_two_sources ? value(second, depth) : vector};
-  while (operands.size() < 2U + type.components) operands.push_back(swarm_.below(first.components + second.components));
-  return emit(spv::OpVectorShuffle, type, std::move(operands));
+Id Expressions::rule_shape(Numeric type, int depth) {
+  return has_only_constants_ ? 0 : exact_shape(*this, type, depth);
 }
 
-Id Expressions::insert(Numeric type, int depth) {
-  if (type.is_scalar()) return 0;
-  const Id scalar = value(type.scalar(), depth);
-  if (type.components > 2 && swarm_.percent(40)) {
-    return emit(spv::OpCompositeConstruct, type, {value(type.wide(type.components - 1), depth), scalar});
+// An earlier instruction once more, or almost: work for opt_cse, and bait. A load may see a store made in between.
+Id Expressions::repeat(Numeric type, int /*depth*/) {
+  std::vector<const Instruction*> candidates;
+  const Id type_id = module_.type(type);
+  for (const Instruction& earlier : code) {
+    const bool is_repeatable = earlier.opcode == spv::OpLoad || earlier.opcode == spv::OpExtInst ||
+                               (earlier.opcode >= spv::OpVectorExtractDynamic && earlier.opcode <= spv::OpBitCount);
+    if (earlier.type == type_id && is_repeatable && std::ranges::count(available, earlier.result, &Value::id) != 0) {
+      candidates.push_back(&earlier);
+    }
   }
-  return emit(spv::OpCompositeInsert, type, {scalar, value(type, depth), swarm_.below(type.components)});
+  if (candidates.empty() || has_only_constants_) return 0;
+  Instruction twin = *swarm_.pick(candidates);
+  const bool has_two_of_a_kind = twin.opcode == spv::OpSelect || is_in(kReversible, twin.opcode);
+  if (has_two_of_a_kind && swarm_.percent(50)) std::swap(twin.operands.back(), twin.operands[twin.operands.size() - 2]);
+  return emit(twin.opcode, type, std::move(twin.operands));
 }
 
-Id Expressions::reinterpret_sign(Numeric type, int depth) {
-  return type.is_int() ? emit(spv::OpBitcast, type, {value(type.with_sign(!type.is_signed), depth)}) : 0;
-}
-
-Id Expressions::geometric(Numeric type, int depth) {
-  if (!type.is_float()) return 0;
-  const Numeric source = type.is_scalar() ? type.wide(swarm_.between(1, 4)) : type;
-  const Id result = module_.type(type);
-  const Id first = value(source, depth);
-  if (type.is_scalar()) {
-    if (swarm_.percent(50)) return emit(GLSLstd450Length, result, {first});
-    return emit(GLSLstd450Distance, result, {first, value(source, depth)});
-  }
-  switch (swarm_.below(6)) {
-    case 0: return emit(GLSLstd450Normalize, result, {first});
-    case 1: return emit(type.components == 3 ? GLSLstd450Cross : GLSLstd450Reflect, result, {first, value(type, 0)});
-    case 2: return emit(GLSLstd450FaceForward, result, {first, value(type, 0), value(type, 0)});
-    case 3: return emit(GLSLstd450Refract, result, {first, value(type, 0), value(type.scalar(), 0)});
-    default: return emit(spv::OpVectorTimesScalar, type, {first, value(type.scalar(), depth)});
-  }
-}
-
-Id Expressions::matrix_product(Numeric type, int depth) {
-  if (!type.is_float() || type.is_scalar()) return 0;
-  const Numeric other = type.wide(swarm_.between(2, 3));
-  if (swarm_.percent(50)) {
-    return emit(spv::OpMatrixTimesVector, type, {matrix(type, other.components, depth), value(other, 0)});
-  }
-  return emit(spv::OpVectorTimesMatrix, type, {value(other, 0), matrix(other, type.components, depth)});
-}
-
-Id Expressions::matrix(Numeric column, unsigned columns, int depth) {
-  const Id type = module_.declare(spv::OpTypeMatrix, 0, {module_.type(column), columns});
-  const Numeric row = column.wide(columns);
-  switch (depth < 0 ? 4 : swarm_.below(6)) {
-    case 0: return emit(spv::OpTranspose, type, {matrix(row, column.components, depth - 1)});
-    case 1: return emit(spv::OpOuterProduct, type, {value(column, 0), value(row, 0)});
-    case 2: return emit(spv::OpMatrixTimesScalar, type, {matrix(column, columns, depth - 1), value(row.scalar(), 0)});
-    case 3: return emit(spv::OpMatrixTimesMatrix, type, {matrix(column, 2, -1), matrix(column.wide(2), columns, -1)});
-    default: break;
-  }
-  Operands vectors(columns);
-  for (Id& vector : vectors) vector = value(column, 0);
-  return emit(spv::OpCompositeConstruct, type, std::move(vectors));
-}
-
-Id Expressions::spec_constant(Numeric type, int depth) {
-  if (!type.is_scalar() || type.is_float()) return 0;
-  const auto operation = [&](Operands operands) {
-    return module_.add({spv::OpSpecConstantOp, module_.type(type), module_.new_id(), std::move(operands)});
-  };
-  if (type.is_bool()) {
-    const Numeric compared = swarm_.integer();
-    const spv::Op test = swarm_.one_of({spv::OpIEqual, spv::OpSLessThan, spv::OpULessThan, spv::OpSGreaterThanEqual});
-    return operation({test, spec_constant(compared, depth - 1), constant(compared)});
-  }
-  if (depth < -1) {
-    Instruction fixed = *module_.declaration(module_.constant(type, draw_constant(swarm_, type)));
-    const Id id = module_.add({spv::OpSpecConstant, fixed.type, module_.new_id(), std::move(fixed.operands)});
-    module_.decorate(id, spv::DecorationSpecId, {id});
-    return id;
-  }
-  const Id first = spec_constant(type, depth - 2);
-  switch (swarm_.below(6)) {
-    case 0: return operation({swarm_.one_of({spv::OpSNegate, spv::OpNot}), first});
-    case 1:
-      return operation(
-          {swarm_.one_of({spv::OpSDiv, spv::OpSRem, spv::OpSMod}), first, constant(type, Domain::kSignedDivisor)});
-    case 2:
-      return operation({swarm_.one_of({spv::OpShiftLeftLogical, spv::OpShiftRightLogical, spv::OpShiftRightArithmetic}),
-                        first, below(type, type.bits, -1)});
-    case 3:
-      if (const Numeric source = swarm_.integer(); source.bits != type.bits) {
-        return operation({spv::OpSConvert, spec_constant(source, depth - 2)});
-      }
-      return first;
-    default:
-      return operation({swarm_.one_of({spv::OpIAdd, spv::OpISub, spv::OpIMul, spv::OpBitwiseAnd, spv::OpBitwiseXor}),
-                        first, constant(type)});
-  }
+Id Expressions::all_constant(Numeric type, int depth) {
+  if (has_only_constants_) return 0;
+  has_only_constants_ = is_specializing_ = true;
+  const Id id = value(type, depth + 2);
+  has_only_constants_ = is_specializing_ = false;
+  return id;
 }
 
 }  // namespace shakedown::fuzz::spirv

@@ -1,4 +1,4 @@
-// A function's frame, and its plain statements.
+// A function's frame, its slots, and the table of statements.
 
 #include "fuzzers/spirv/function.h"
 
@@ -12,54 +12,92 @@ FunctionWriter::FunctionWriter(Program& program, const Callee& self, int stateme
     : program_(program),
       module_(program.module),
       swarm_(program.swarm),
+      interface_(program.interface),
       self_(self),
       expressions_(module_, swarm_),
       variables_(program.globals),
       budget_(statements) {
   expressions_.load = [this](Numeric type) { return load(type); };
+  if (interface_ != nullptr) expressions_.input = [this](Numeric type) { return read_input(type); };
 }
 
-void FunctionWriter::write(bool is_entry_point) {
-  may_kill_ = is_entry_point && program_.interface.stage() == Stage::kFragment;
-  Code header;
-  declare_parameters(header);
-  block_ = module_.new_id();
-  header.push_back({spv::OpLabel, 0, block_});
-  if (program_.has_only_constants) {
-    for (int count = 0; count < 3; ++count) observe_constants();
-    budget_ = 0;
+void FunctionWriter::write_callee() {
+  open();
+  declare_locals();
+  statements(budget_);
+  close();
+}
+
+void FunctionWriter::write_entry_point() {
+  is_entry_point_ = true;
+  open();
+  for (const Variable& global : variables_) {
+    if (global.is_set_by_entry_point) effect(spv::OpStore, {global.pointer, program_.constant_of(global.type)});
   }
   declare_locals();
-
-  for (Callee& callee : program_.callees) {
-    if (is_entry_point && !callee.is_called) call(callee);
+  // These cost little, and come first so that every run reaches them.
+  if (swarm_.has(Feature::kConstantExpressions)) {
+    for (int count = swarm_.between(2, 6); count > 0; --count) write_output(expressions_.loose_constant(), false);
   }
-  if (is_entry_point && swarm_.has(Feature::kConstantExpressions)) observe_constants();
+  for (int count = swarm_.one_of({0, 1, 2, 6}); count > 0; --count) observe_shape();
   statements(budget_);
+  for (Callee& callee : program_.callees) {
+    if (!callee.is_called && block_ != 0) call_to(callee);
+  }
+  close();
+}
+
+void FunctionWriter::write_constants() {
+  is_entry_point_ = true;
+  variables_.clear();
+  open();
+  for (; budget_ > 0; --budget_) write_output(expressions_.loose_constant(), /*is_exact=*/false);
+  close();
+}
+
+void FunctionWriter::open() {
+  block_ = module_.new_id();
+  declare_parameters();
+  header_.push_back({spv::OpLabel, 0, block_});
+}
+
+void FunctionWriter::close() {
   if (block_ != 0) {
     observe_state();
     leave_function();
   }
   effect(spv::OpFunctionEnd, {});
-  for (const Code* part : {&header, &locals_, &expressions_.code}) {
-    module_.functions.insert(module_.functions.end(), part->begin(), part->end());
-  }
+  for (Code* part : {&header_, &expressions_.code}) std::ranges::move(*part, std::back_inserter(module_.functions));
 }
 
 void FunctionWriter::statements(int count) {
   using Statement = void (FunctionWriter::*)();
   static constexpr auto kStatements = std::to_array<Choice<Statement>>({
-      {10, Feature::kAlways, &FunctionWriter::assign_slot},
-      {3, Feature::kAlways, &FunctionWriter::shuffle_slots},
-      {6, Feature::kAlways, &FunctionWriter::observe},
-      {7, Feature::kAlways, &FunctionWriter::store},
-      {2, Feature::kAlways, &FunctionWriter::copy},
-      {2, Feature::kAtomics, &FunctionWriter::atomic},
-      {3, Feature::kCalls, static_cast<Statement>(&FunctionWriter::call)},
-      {7, Feature::kIfs, &FunctionWriter::selection},
-      {3, Feature::kSwitches, &FunctionWriter::multiway},
-      {5, Feature::kLoops, &FunctionWriter::loop},
-      {2, Feature::kJumps, &FunctionWriter::conditional_jump},
+      {20, Feature::kAlways, &FunctionWriter::assign_slot},
+      {7, Feature::kAlways, &FunctionWriter::shuffle_slots},
+      {10, Feature::kAlways, &FunctionWriter::observe},
+      {3, Feature::kAlways, &FunctionWriter::observe_shape},
+      {14, Feature::kAlways, &FunctionWriter::store},
+      {4, Feature::kAlways, &FunctionWriter::copy},
+      {3, Feature::kAlways, &FunctionWriter::keep_old_object},
+      {8, Feature::kCalls, &FunctionWriter::call},
+      {14, Feature::kIfs, &FunctionWriter::selection},
+      {3, Feature::kIfs, &FunctionWriter::guarded_operation},
+      {3, Feature::kIfs, &FunctionWriter::choose_object},
+      {7, Feature::kSwitches, &FunctionWriter::multiway},
+      {11, Feature::kLoops, &FunctionWriter::loop},
+      {2, Feature::kLoops, &FunctionWriter::loop_of_one_block},
+      {2, Feature::kJumps, &FunctionWriter::loop_of_one_trip},
+      {6, Feature::kJumps, &FunctionWriter::conditional_jump},
+      {1, Feature::kJumps, &FunctionWriter::ladder},
+      {8, Feature::kAtomics, &FunctionWriter::atomic},
+      {3, Feature::kLaidOutBlocks, &FunctionWriter::use_run_time_array},
+      {2, Feature::kLaidOutBlocks, &FunctionWriter::use_address},
+      {12, Feature::kTexels, &FunctionWriter::sample_image},
+      {8, Feature::kTexels, &FunctionWriter::use_storage_image},
+      {5, Feature::kIntrinsics, &FunctionWriter::use_built_in},
+      {10, Feature::kIntrinsics, &FunctionWriter::stage_operation},
+      {6, Feature::kIntrinsics, &FunctionWriter::subgroup_operation},
   });
   for (; count > 0 && budget_ > 0 && block_ != 0; --count) {
     --budget_;
@@ -67,22 +105,23 @@ void FunctionWriter::statements(int count) {
   }
 }
 
-void FunctionWriter::declare_parameters(Code& header) {
+void FunctionWriter::declare_parameters() {
   const Id result_type = self_.result_type != 0 ? self_.result_type : module_.declare(spv::OpTypeVoid, 0, {});
   Operands signature = {result_type};
-  for (const auto [type, mode] : self_.parameters) {
+  for (const auto [type, mode, storage] : self_.parameters) {
     const Id id = module_.new_id();
-    signature.push_back(mode == Parameter::Mode::kValue ? type : module_.pointer(spv::StorageClassFunction, type));
-    header.push_back({spv::OpFunctionParameter, signature.back(), id});
+    signature.push_back(mode == Parameter::Mode::kValue ? type : module_.pointer(storage, type));
+    header_.push_back({spv::OpFunctionParameter, signature.back(), id});
     if (mode == Parameter::Mode::kValue) {
       expressions_.available.push_back(leaf_of(id, type));
       continue;
     }
+    if (self_.may_alias) module_.decorate(id, spv::DecorationAliased);
     if (mode == Parameter::Mode::kOut) effect(spv::OpStore, {id, object(type)});
-    variables_.push_back({id, type, spv::StorageClassFunction});
+    variables_.push_back({id, type, storage});
   }
   const Operands operands = {spv::FunctionControlMaskNone, module_.declare(spv::OpTypeFunction, 0, signature)};
-  header.insert(header.begin(), {spv::OpFunction, result_type, self_.function, operands});
+  header_.insert(header_.begin(), {spv::OpFunction, result_type, self_.function, operands});
 }
 
 void FunctionWriter::declare_locals() {
@@ -95,7 +134,8 @@ void FunctionWriter::declare_locals() {
   }
   std::vector<Value> slots;
   for (int count = swarm_.between(1, 4); count > 0; --count) {
-    const Numeric type = !slots.empty() && swarm_.percent(60) ? slots.back().type : swarm_.numeric();
+    const Numeric type = slots.empty() ? module_.numeric(self_.result_type).value_or(swarm_.numeric())
+                                       : (swarm_.percent(60) ? slots.back().type : swarm_.numeric());
     const bool is_undefined = starts_undefined(module_.type(type));
     slots.push_back({is_undefined ? expressions_.emit(spv::OpUndef, type, {}) : expressions_.value(type, 0), type});
   }
@@ -113,7 +153,7 @@ Id FunctionWriter::new_local(Id type, Id initializer) {
   Operands operands = {spv::StorageClassFunction};
   if (initializer != 0) operands.push_back(initializer);
   const Id pointer_type = module_.pointer(spv::StorageClassFunction, type);
-  return locals_.emplace_back(spv::OpVariable, pointer_type, module_.new_id(), operands).result;
+  return header_.emplace_back(spv::OpVariable, pointer_type, module_.new_id(), operands).result;
 }
 
 void FunctionWriter::effect(spv::Op opcode, Operands operands) {
@@ -122,7 +162,13 @@ void FunctionWriter::effect(spv::Op opcode, Operands operands) {
 
 void FunctionWriter::assign_slot() {
   const size_t slot = swarm_.below(slot_count_);
-  const Id value = expressions_.value(expressions_.available[slot].type, swarm_.between(0, 3));
+  const auto [old, type] = expressions_.available[slot];
+  Id value = expressions_.value(type, swarm_.between(0, 3));
+  // What builds on the old value shows every trip and every path that came before.
+  if (!type.is_bool() && swarm_.percent(40)) {
+    const spv::Op of_integers = swarm_.one_of({spv::OpIAdd, spv::OpISub, spv::OpBitwiseXor});
+    value = expressions_.emit(type.is_int() ? of_integers : spv::OpFAdd, type, {value, old});
+  }
   expressions_.available[slot].id = value;
 }
 
@@ -134,103 +180,17 @@ void FunctionWriter::shuffle_slots() {
   }
 }
 
-void FunctionWriter::observe() {
-  if (swarm_.percent(40)) {
-    write_output(expressions_.loose_value(depth()), /*is_exact=*/false);
-  } else {
-    const Numeric type = swarm_.numeric();
-    write_output({expressions_.value(type, depth()), type}, /*is_exact=*/!type.is_float());
-  }
-}
-
-// Work for the folder, which costs little because it is gone after one pass.
-void FunctionWriter::observe_constants() {
-  expressions_.has_only_constants = true;
-  for (int count = swarm_.between(2, 8); count > 0; --count)
-    write_output(expressions_.loose_value(3), /*is_exact=*/false);
-  expressions_.has_only_constants = false;
-}
-
-void FunctionWriter::observe_state() {
-  for (size_t slot = 0; slot < slot_count_; ++slot) write_output(expressions_.available[slot], /*is_exact=*/false);
-  // One more, which may be an older value of a slot: the lost-copy problem needs a phi to be used after its loop.
-  write_output(swarm_.pick(expressions_.available), /*is_exact=*/false);
-  for (const Variable& variable : variables_) {
-    const Variable part = part_of(variable, 0);
-    write_output(leaf_of(expressions_.emit(spv::OpLoad, part.type, {part.pointer}), part.type), /*is_exact=*/false);
-  }
-}
-
-void FunctionWriter::write_output(Value value, bool is_exact) {
-  if (value.type.is_bool()) {
-    const Numeric type = kUint.wide(value.type.components);
-    value = {expressions_.emit(spv::OpSelect, type, {value.id, module_.constant(type, 1), module_.constant(type, 0)}),
-             type};
-  }
-  if (!is_exact || loop_merge_ == nullptr) {
-    effect(spv::OpStore, {program_.interface.output(expressions_, value.type), value.id});
-    return;
-  }
-  // A sum shows every iteration, where a store would show only the last.
-  const Id pointer = program_.interface.buffer_output(expressions_, value.type);
-  const Id earlier = expressions_.emit(spv::OpLoad, value.type, {pointer});
-  effect(spv::OpStore, {pointer, expressions_.emit(spv::OpIAdd, value.type, {earlier, value.id})});
-}
-
-void FunctionWriter::atomic() {
-  const Numeric type = swarm_.one_of({kInt, kUint});
-  const spv::Op opcode = swarm_.one_of({spv::OpAtomicIAdd, spv::OpAtomicISub, spv::OpAtomicSMin, spv::OpAtomicUMax,
-                                        spv::OpAtomicAnd, spv::OpAtomicOr, spv::OpAtomicXor, spv::OpAtomicExchange});
-  const Operands operands = {program_.interface.buffer_output(expressions_, type),
-                             module_.constant(kUint, spv::ScopeDevice),
-                             module_.constant(kUint, spv::MemorySemanticsMaskNone), expressions_.value(type, 1)};
-  expressions_.available.push_back({expressions_.emit(opcode, type, operands), type});
-}
-
-void FunctionWriter::call() {
-  if (!program_.callees.empty()) call(swarm_.pick(program_.callees));
-}
-
-void FunctionWriter::call(Callee& callee) {
-  callee.is_called = true;
-  Operands operands = {callee.function};
-  std::vector<Variable> temporaries;
-  for (const auto [type, mode] : callee.parameters) {
-    if (mode == Parameter::Mode::kValue) {
-      operands.push_back(object(type));
-      continue;
-    }
-    // A pointer argument must be a whole variable, and must not alias another.
-    const auto local = std::ranges::find_if(variables_, [&](const Variable& variable) {
-      return variable.type == type && variable.storage == spv::StorageClassFunction &&
-             std::ranges::count(operands, variable.pointer) == 0;
-    });
-    if (local != variables_.end()) {
-      operands.push_back(local->pointer);
-      continue;
-    }
-    operands.push_back(new_local(type));
-    if (mode == Parameter::Mode::kInOut) effect(spv::OpStore, {operands.back(), object(type)});
-    temporaries.push_back({operands.back(), type, spv::StorageClassFunction});
-  }
-  const Id result_type = callee.result_type != 0 ? callee.result_type : module_.declare(spv::OpTypeVoid, 0, {});
-  const Id result = expressions_.emit(spv::OpFunctionCall, result_type, std::move(operands));
-
-  const auto use = [&](Id object, Id type) {
-    const Value leaf = leaf_of(object, type);
-    expressions_.available.push_back(leaf);
-    write_output(leaf, /*is_exact=*/!leaf.type.is_float());
-  };
-  if (callee.result_type != 0) use(result, result_type);
-  for (const Variable& written : temporaries)
-    use(expressions_.emit(spv::OpLoad, written.type, {written.pointer}), written.type);
-}
-
 void FunctionWriter::leave_function() {
-  if (self_.result_type != 0) {
-    effect(spv::OpReturnValue, {object(self_.result_type)});
+  const bool is_fragment = interface_ != nullptr && interface_->stage() == Stage::kFragment;
+  if (is_fragment && swarm_.percent(nesting_ > 0 ? 20 : (is_entry_point_ ? 0 : 3))) {
+    const bool terminates = swarm_.percent(30);
+    if (terminates) module_.require_extension("SPV_KHR_terminate_invocation");
+    effect(terminates ? spv::OpTerminateInvocation : spv::OpKill, {});
+  } else if (self_.result_type != 0) {
+    const bool returns_slot = module_.numeric(self_.result_type) && swarm_.percent(65);
+    effect(spv::OpReturnValue, {returns_slot ? expressions_.available[0].id : object(self_.result_type)});
   } else {
-    effect(may_kill_ && nesting_ > 0 && swarm_.percent(30) ? spv::OpKill : spv::OpReturn, {});
+    effect(spv::OpReturn, {});
   }
   block_ = 0;
 }

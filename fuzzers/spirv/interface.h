@@ -1,8 +1,10 @@
-// What a generated module reads and writes, and its entry point. Inputs and outputs are added as the code asks for
+// What a generated module reads and writes, and its entry points. Inputs and outputs are added as the code asks for
 // them, each with a type of its own, so that reaching one takes two instructions.
 
 #pragma once
 
+#include <map>
+#include <utility>
 #include <vector>
 
 #include "core/types/stage.h"
@@ -23,9 +25,22 @@ class Interface {
   // One in a buffer, so that it can be read back, and used in atomics.
   Id buffer_output(Expressions& expressions, Numeric type) { return member(expressions, outputs_, type); }
 
-  Id private_variable(Id type, Id initializer);
+  // One in the element of a tessellation control shader's outputs that is this invocation's.
+  Id own_vertex_output(Expressions& expressions, Numeric type);
 
-  void declare_entry_point(Id function);
+  // A pointer to a new input that is an address.
+  Id address_input(Expressions& expressions, Id address_type) { return member(expressions, inputs_, address_type); }
+
+  // These give variables. A varying is a 32-bit scalar or vector, or an array of them; 0 if no location is left.
+  Id varying(spv::StorageClass storage, Id type, Id initializer = 0);
+  Id global(spv::StorageClass storage, Id type, Id initializer = 0);
+  Id resource(spv::StorageClass storage, Id type);
+
+  // These give the same variable when asked again.
+  Id descriptor(Id type);
+  Id built_in(spv::BuiltIn built_in, Numeric type, spv::StorageClass storage);
+
+  void declare_entry_points(std::span<const Id> functions);
 
  private:
   struct Block {
@@ -35,10 +50,12 @@ class Interface {
   };
 
   Id member(Expressions& expressions, Block& block, Numeric type);
-  Id varying(spv::StorageClass storage, Numeric type);
-  bool can_be_varying(Numeric type) const;
+  Id member(Expressions& expressions, Block& block, Id type);
+  Id plain_varying(spv::StorageClass storage, Numeric type);
   void declare_block(const Block& block, uint32_t binding);
+  void bind(Id variable, uint32_t binding);
   void list_global(Id variable, spv::StorageClass storage);
+  std::vector<Operands> float_controls();
 
   Module& module_;
   Swarm& swarm_;
@@ -47,7 +64,10 @@ class Interface {
   Block uniforms_;
   Block outputs_;
   uint32_t locations_ = 0;
-  Operands listed_;  // On the entry point.
+  uint32_t bindings_ = 3;  // The blocks have the first.
+  std::map<Id, Id> descriptors_;
+  std::map<spv::BuiltIn, Id> built_ins_;
+  Operands listed_;  // On the entry points.
 };
 
 }  // namespace shakedown::fuzz::spirv

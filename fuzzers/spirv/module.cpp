@@ -39,14 +39,14 @@ Code::const_iterator find(const Code& code, spv::Op opcode, Id type, const Opera
   });
 }
 
+}  // namespace
+
 // A literal of fewer than 32 bits is extended as its type's sign says.
-Operands literal(Numeric type, uint64_t bits) {
+Operands literal_operands(Numeric type, uint64_t bits) {
   bits = type.is_signed ? sign_extend(bits, type.bits) : bits & bit_mask(type.bits);
   if (type.bits < 64) return {static_cast<uint32_t>(bits)};
   return {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
 }
-
-}  // namespace
 
 Operands string_operands(std::string_view text) {
   Operands words((text.size() / sizeof(uint32_t)) + 1);
@@ -117,13 +117,19 @@ void Module::decorate(Id target, spv::Decoration decoration, const Operands& arg
   operands.insert(operands.end(), arguments.begin(), arguments.end());
 }
 
-void Module::decorate_member(Id type, uint32_t member, spv::Decoration decoration, uint32_t argument) {
-  annotations_.push_back({spv::OpMemberDecorate, 0, 0, {type, member, decoration, argument}});
+void Module::decorate_member(Id type, uint32_t member, spv::Decoration decoration, const Operands& arguments) {
+  Operands& operands =
+      annotations_.emplace_back(spv::OpMemberDecorate, 0, 0, Operands{type, member, decoration}).operands;
+  operands.insert(operands.end(), arguments.begin(), arguments.end());
 }
 
 Id Module::declare(spv::Op opcode, Id type, Operands operands) {
-  const auto found = find(declarations_, opcode, type, operands);
-  return found != declarations_.end() ? found->result : add({opcode, type, new_id(), std::move(operands)});
+  const bool may_have_layout = opcode == spv::OpTypeStruct || opcode == spv::OpTypeArray;
+  for (const Instruction& old : declarations_) {
+    const bool is_equal = old.opcode == opcode && old.type == type && old.operands == operands;
+    if (is_equal && !(may_have_layout && is_decorated(old.result))) return old.result;
+  }
+  return add({opcode, type, new_id(), std::move(operands)});
 }
 
 Id Module::add(Instruction declaration) {
@@ -144,6 +150,15 @@ Id Module::type(Numeric numeric) {
   if (numeric.bits == 64) require(numeric.is_int() ? spv::CapabilityInt64 : spv::CapabilityFloat64);
   if (numeric.is_float()) return declare(spv::OpTypeFloat, 0, {numeric.bits});
   return declare(spv::OpTypeInt, 0, {numeric.bits, numeric.is_signed ? 1U : 0U});
+}
+
+Id Module::address_type(Id pointee, uint32_t stride) {
+  require(spv::CapabilityPhysicalStorageBufferAddresses);
+  std::ranges::find(preamble, spv::OpMemoryModel, &Instruction::opcode)->operands[0] =
+      spv::AddressingModelPhysicalStorageBuffer64;
+  const Id type = pointer(spv::StorageClassPhysicalStorageBuffer, pointee);
+  if (!is_decorated(type)) decorate(type, spv::DecorationArrayStride, {stride});
+  return type;
 }
 
 std::optional<Numeric> Module::numeric(Id type) const {
@@ -180,12 +195,32 @@ Id Module::constant(Numeric numeric, const Components& components) {
   const Id type_id = type(numeric);
   if (numeric.is_scalar()) {
     if (numeric.is_bool()) return declare(components[0] != 0 ? spv::OpConstantTrue : spv::OpConstantFalse, type_id, {});
-    return declare(spv::OpConstant, type_id, literal(numeric, components[0]));
+    return declare(spv::OpConstant, type_id, literal_operands(numeric, components[0]));
   }
   Operands scalars(numeric.components);
   for (size_t index = 0; index < scalars.size(); ++index)
     scalars[index] = constant(numeric.scalar(), components[index]);
   return declare(spv::OpConstantComposite, type_id, std::move(scalars));
+}
+
+Id Module::spec_constant(Numeric numeric, const Components& components) {
+  Instruction special = {spv::OpSpecConstantComposite, type(numeric), new_id()};
+  if (!numeric.is_scalar()) {
+    for (size_t index = 0; index < numeric.components; ++index) {
+      const Numeric scalar = numeric.scalar();
+      special.operands.push_back(index % 2 == 0 ? spec_constant(scalar, splat(components[index]))
+                                                : constant(scalar, components[index]));
+    }
+    return add(std::move(special));
+  }
+  if (numeric.is_bool()) {
+    special.opcode = components[0] != 0 ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse;
+  } else {
+    special.opcode = spv::OpSpecConstant;
+    special.operands = literal_operands(numeric, components[0]);
+  }
+  decorate(special.result, spv::DecorationSpecId, {special.result});
+  return add(std::move(special));
 }
 
 std::optional<Components> Module::components(Id id) const {
@@ -216,7 +251,8 @@ void Module::remove_unused(bool (*is_pure)(spv::Op)) {
   std::unordered_set<Id> mentioned;
   const auto is_removable = [&](const Instruction& instruction) {
     const spv::Op opcode = instruction.opcode;
-    return opcode == spv::OpConstant || opcode == spv::OpConstantComposite || is_pure(opcode);
+    return opcode == spv::OpConstant || opcode == spv::OpConstantComposite || opcode == spv::OpSpecConstantOp ||
+           is_pure(opcode);
   };
   const auto mention = [&](const Instruction& user) { mentioned.insert(user.operands.begin(), user.operands.end()); };
   for (const Code* section : {&preamble, &annotations_, &declarations_, &functions}) {
@@ -233,6 +269,14 @@ void Module::remove_unused(bool (*is_pure)(spv::Op)) {
                   [&](const Instruction& old) { return is_removable(old) && !mentioned.contains(old.result); });
   }
   index_declarations();
+}
+
+bool Module::is_decorated(Id id) const {
+  const auto decorates = [&](const Instruction& instruction) {
+    return (instruction.opcode == spv::OpDecorate || instruction.opcode == spv::OpMemberDecorate) &&
+           !instruction.operands.empty() && instruction.operands[0] == id;
+  };
+  return std::ranges::any_of(annotations_, decorates) || std::ranges::any_of(preamble, decorates);
 }
 
 void Module::index_declarations() {

@@ -17,6 +17,10 @@ namespace shakedown::fuzz::spirv {
 using Id = uint32_t;
 using Operands = std::vector<uint32_t>;
 
+inline constexpr uint32_t kSpirv13 = 0x00010300;
+inline constexpr uint32_t kSpirv14 = 0x00010400;
+inline constexpr uint32_t kSpirv15 = 0x00010500;
+
 struct Instruction {
   spv::Op opcode;
   Id type = 0;
@@ -26,6 +30,7 @@ struct Instruction {
 
 using Code = std::vector<Instruction>;
 
+Operands literal_operands(Numeric type, uint64_t bits);
 Operands string_operands(std::string_view text);
 
 class Module {
@@ -44,15 +49,16 @@ class Module {
   Id glsl_instructions();
   bool is_glsl_instructions(Id set) const;
   void decorate(Id target, spv::Decoration decoration, const Operands& arguments = {});
-  void decorate_member(Id type, uint32_t member, spv::Decoration decoration, uint32_t argument);
+  void decorate_member(Id type, uint32_t member, spv::Decoration decoration, const Operands& arguments = {});
 
-  // A type, constant or global variable. declare() gives an equal one if there is one; add() never does.
+  // A type, constant or global variable. declare() gives an equal, undecorated one if there is one; add() never does.
   Id declare(spv::Op opcode, Id type, Operands operands);
   Id add(Instruction declaration);
   const Instruction* declaration(Id id) const;
 
   Id type(Numeric numeric);
   Id pointer(spv::StorageClass storage, Id pointee) { return declare(spv::OpTypePointer, 0, {storage, pointee}); }
+  Id address_type(Id pointee, uint32_t stride);  // It changes the addressing model to suit.
   std::optional<Numeric> numeric(Id type) const;
 
   // The type of each component, column, element or member, for a type that the generator made.
@@ -60,6 +66,7 @@ class Module {
 
   Id constant(Numeric numeric, const Components& components);
   Id constant(Numeric numeric, uint64_t bits) { return constant(numeric, splat(bits)); }
+  Id spec_constant(Numeric numeric, const Components& components);
 
   // Those of a scalar or vector constant. A specialisation constant has its default, and an operation on one has none.
   std::optional<Components> components(Id id) const;
@@ -72,6 +79,7 @@ class Module {
 
  private:
   void index_declarations();
+  bool is_decorated(Id id) const;
 
   uint32_t version_;
   Id bound_ = 1;

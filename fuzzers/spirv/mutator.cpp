@@ -6,6 +6,10 @@
 
 #include "fuzzers/shaders.h"
 #include "fuzzers/spirv/analysis.h"
+#include "fuzzers/spirv/block_order.h"
+#include "fuzzers/spirv/constants.h"
+#include "fuzzers/spirv/function.h"
+#include "fuzzers/spirv/shapes.h"
 
 namespace shakedown::fuzz {
 namespace spirv {
@@ -55,6 +59,12 @@ class Mutator {
     using Mutation = bool (Mutator::*)(size_t);
     static constexpr auto kMutations = std::to_array<Choice<Mutation>>({
         {6, Feature::kAlways, &Mutator::swap_opcode},
+        {5, Feature::kAlways, &Mutator::nudge_constant},
+        {2, Feature::kAlways, &Mutator::shape_operand},
+        {2, Feature::kAlways, &Mutator::call_on_operand},
+        {1, Feature::kAlways, &Mutator::change_branch},
+        {1, Feature::kAlways, &Mutator::remove_store},
+        {1, Feature::kOddBlocks, &Mutator::reorder_blocks},
         {3, Feature::kAlways, &Mutator::make_operand_constant},
         {3, Feature::kAlways, &Mutator::replace_operand},
         {4, Feature::kAlways, &Mutator::compute_on_operand},
@@ -78,7 +88,8 @@ class Mutator {
     Instruction& instruction = module_.functions[place];
     if (instruction.opcode == spv::OpExtInst) {
       Operands& operands = instruction.operands;
-      return operands.size() > 2 && module_.numeric(instruction.type) && swap_within(kGlslClasses, operands[1]);
+      return analysis_.is_arithmetic(instruction) && module_.numeric(instruction.type) &&
+             swap_within(kGlslClasses, operands[1]);
     }
     uint32_t opcode = instruction.opcode;
     if (!swap_within(kCoreClasses, opcode)) return false;
@@ -98,6 +109,61 @@ class Mutator {
 
   bool make_operand_constant(size_t place) {
     return rewrite_operand(place, [](Expressions& expressions, Value old) { return expressions.constant(old.type); });
+  }
+
+  bool nudge_constant(size_t place) {
+    return rewrite_operand(place, [&](Expressions& /*expressions*/, Value old) -> Id {
+      std::optional<Components> components = module_.components(old.id);
+      if (!components) return 0;
+      uint64_t& lane = components->at(swarm_.below(old.type.components));
+      lane = swarm_.percent(50) ? draw_edge(swarm_, old.type)
+                                : draw_neighbour(swarm_, old.type, lane & bit_mask(old.type.bits));
+      return module_.constant(old.type, swarm_.percent(40) ? splat(lane) : *components);
+    });
+  }
+
+  bool shape_operand(size_t place) {
+    return rewrite_operand(place,
+                           [](Expressions& expressions, Value old) { return exact_shape(expressions, old.type, 0); });
+  }
+
+  // Sends the operand through a new function, which brings branches, loops and locals into any module.
+  bool call_on_operand(size_t place) {
+    Callee callee = {};
+    Program program = {module_, swarm_};
+    const bool is_called = rewrite_operand(place, [&](Expressions& expressions, Value old) -> Id {
+      if (std::ranges::count(expressions.available, old.id, &Value::id) == 0) return 0;
+      const Value other = swarm_.pick(expressions.available);
+      program.types = {module_.type(old.type), module_.type(other.type)};
+      callee = {module_.new_id(), program.types[0]};
+      for (const Id type : program.types) callee.parameters.push_back({type, Parameter::Mode::kValue});
+      return expressions.emit(spv::OpFunctionCall, old.type, {callee.function, old.id, other.id});
+    });
+    if (is_called) FunctionWriter(program, callee, swarm_.between(2, 5)).write_callee();
+    return is_called;
+  }
+
+  bool change_branch(size_t place) {
+    Instruction& branch = module_.functions[place];
+    if (branch.opcode != spv::OpBranchConditional || branch.operands.size() != 3) return false;
+    if (swarm_.percent(50)) return make_operand_constant(place);
+    std::swap(branch.operands[1], branch.operands[2]);
+    return branch.operands[1] != branch.operands[2];
+  }
+
+  // Only from a buffer, where it leaves nothing undefined. Whatever only the store needed goes with it.
+  bool remove_store(size_t place) {
+    const Instruction& store = module_.functions[place];
+    if (store.opcode != spv::OpStore || store.operands.empty()) return false;
+    const std::optional<size_t> pointer = analysis_.place_of(store.operands[0]);
+    const Instruction* type = pointer ? module_.declaration(module_.functions[*pointer].type) : nullptr;
+    if (type == nullptr || type->operands.empty() || type->operands[0] != spv::StorageClassStorageBuffer) return false;
+    module_.functions.erase(module_.functions.begin() + static_cast<ptrdiff_t>(place));
+    return true;
+  }
+
+  bool reorder_blocks(size_t place) {
+    return module_.functions[place].opcode == spv::OpSelectionMerge && shuffle_blocks(module_, swarm_);
   }
 
   bool replace_operand(size_t place) {

@@ -1,0 +1,261 @@
+#include "fuzzers/spirv/shapes.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/ssa/fold.h"
+#include "fuzzers/spirv/constants.h"
+#include "passes/ssa/algebraic/rule.h"
+
+namespace shakedown::fuzz::spirv {
+namespace {
+
+using ssa::algebraic::Rule;
+using ssa::algebraic::Term;
+
+const std::vector<Rule>& parsed_rules() {
+  static const auto kRules = [] {
+    std::vector<Rule> rules;
+    for (const auto& text : ssa::algebraic::rule_texts()) rules.push_back(ssa::algebraic::parse(text));
+    return rules;
+  }();
+  return kRules;
+}
+
+// One use of one rule: first its types, then its constants, and last its instructions.
+class Shape {
+ public:
+  Shape(Expressions& expressions, const Rule& rule, bool must_be_exact)
+      : expressions_(expressions),
+        module_(expressions.module()),
+        swarm_(expressions.swarm()),
+        rule_(rule),
+        must_be_exact_(must_be_exact) {}
+
+  std::optional<Value> write(ValueType type, int depth) {
+    usual_bits_ = !type.is_bool() && swarm_.percent(70) ? type.bits : swarm_.one_of({8, 16, 32, 64});
+    if (!plan(rule_.pattern, type)) return std::nullopt;
+    draw_constants();
+    depth_ = depth;
+    terms_before_miss_ = swarm_.percent(33) ? static_cast<int>(swarm_.below(term_count_)) : -1;
+    return write_operation(rule_.pattern);
+  }
+
+ private:
+  struct Letter {
+    std::optional<ValueType> type;
+    bool is_constant = false;
+    Operation user = {};  // With `operand`, the place that decides its guard.
+    size_t operand = 0;
+    Components bits = {};
+    std::optional<Value> value;
+  };
+
+  bool fits(const Term& term, const ssa::Signature& signature) const {
+    const ValueType first = signature.operands[0];
+    if (term.demand == Term::Demand::kWidens && signature.result.bits < first.bits) return false;
+    if (term.demand == Term::Demand::kNarrows && signature.result.bits > first.bits) return false;
+    if (must_be_exact_ && first.is_float() && !signature.result.is_float()) return false;
+    for (size_t index = 0; index < term.operands.size(); ++index) {
+      const Term& operand = term.operands[index];
+      const ValueType type = signature.operands[index];
+      if (operand.kind != Term::Kind::kVariable) continue;
+      if (letters_.at(operand.variable).type.value_or(type) != type) return false;
+      if (must_be_exact_ && operand.demand == Term::Demand::kUndefined) return false;
+    }
+    return true;
+  }
+
+  bool plan(const Term& term, ValueType type) {
+    std::vector<const ssa::Signature*> candidates;
+    for (const ssa::Signature& signature : signatures_of(term.op)) {
+      if (signature.result == type && fits(term, signature)) candidates.push_back(&signature);
+    }
+    if (candidates.empty()) return false;
+    // Many rules need two shift counts of one size, or a conversion that comes back to where it began.
+    const auto is_unusual = [&](const ssa::Signature* each) { return each->operands.back().bits != usual_bits_; };
+    if (!std::ranges::all_of(candidates, is_unusual) && swarm_.percent(80)) std::erase_if(candidates, is_unusual);
+    const Operation operation = operations_.emplace_back(&ssa::info(term.op), swarm_.pick(candidates));
+
+    ++term_count_;
+    for (size_t index = 0; index < term.operands.size(); ++index) {
+      const Term& operand = term.operands[index];
+      if (operand.kind != Term::Kind::kOperation) ++term_count_;
+      if (operand.kind != Term::Kind::kVariable) continue;
+      Letter& letter = letters_.at(operand.variable);
+      if (!letter.type || guard_of(term.op, index) != Guard::kNone) {
+        letter.user = operation;
+        letter.operand = index;
+      }
+      letter.type = operation.signature->operands[index];
+      letter.is_constant |= operand.demand == Term::Demand::kConstant;
+    }
+    for (size_t index = 0; index < term.operands.size(); ++index) {
+      const Term& operand = term.operands[index];
+      if (operand.kind == Term::Kind::kOperation && !plan(operand, operation.signature->operands[index])) return false;
+    }
+    return true;
+  }
+
+  // Most lanes are drawn until they meet the rule's condition. The rest fall on either side of it.
+  void draw_constants() {
+    constexpr int kAttempts = 48;
+    const bool is_splat = swarm_.percent(50);
+    const bool heeds_condition = rule_.condition && swarm_.percent(70);
+    for (size_t lane = 0; lane < kMaxComponents; ++lane) {
+      for (int attempt = 0; attempt < kAttempts; ++attempt) {
+        draw_lane(lane);
+        const std::optional<ConstantValue> holds =
+            heeds_condition ? evaluate(*rule_.condition, ValueType::boolean(), lane) : std::nullopt;
+        if (!holds || holds->bits[0] != 0) break;
+      }
+      if (!is_splat) continue;
+      for (Letter& letter : letters_) letter.bits = splat(letter.bits[0]);
+      return;
+    }
+  }
+
+  void draw_lane(size_t lane) {
+    std::optional<uint64_t> earlier;
+    for (Letter& letter : letters_) {
+      if (!letter.is_constant) continue;
+      // These two guards would take another letter for their own operation's operand.
+      const Guard guard = guard_of(letter.user.op->op, letter.operand);
+      if (guard == Guard::kSignedDivisor) earlier = std::nullopt;
+      if (guard == Guard::kFieldCount) earlier = must_be_exact_ ? std::nullopt : std::optional<uint64_t>(0);
+      earlier = letter.bits.at(lane) = draw_operand(swarm_, letter.user, letter.operand, earlier);
+    }
+  }
+
+  std::optional<ValueType> type_of_first_letter(const Term& term) const {
+    if (term.kind == Term::Kind::kVariable) return letters_.at(term.variable).type->element();
+    for (const Term& operand : term.operands) {
+      if (const std::optional<ValueType> type = type_of_first_letter(operand)) return type;
+    }
+    return std::nullopt;
+  }
+
+  // One lane of a part of the condition. A literal takes the type of the letters beside it.
+  std::optional<ConstantValue> evaluate(const Term& term, ValueType context, size_t lane) const {
+    if (term.kind == Term::Kind::kBits) return ConstantValue::splat(context, letters_[0].type->bits);
+    if (term.kind == Term::Kind::kVariable) {
+      const Letter& letter = letters_.at(term.variable);
+      return ConstantValue::splat(letter.type->element(), letter.bits.at(lane));
+    }
+    if (term.kind != Term::Kind::kOperation) return term.literal(context);
+    if (context.is_bool()) context = type_of_first_letter(term).value_or(context);
+    std::vector<ConstantValue> values;
+    std::vector<ValueType> types;
+    for (const Term& operand : term.operands) {
+      const std::optional<ConstantValue> value = evaluate(operand, context, lane);
+      if (!value) return std::nullopt;
+      types.push_back(values.emplace_back(*value).type);
+    }
+    const std::optional<ValueType> type = ssa::result_type(term.op, types, context.bits);
+    return type ? ssa::fold(term.op, *type, values) : std::nullopt;
+  }
+
+  bool is_miss() { return terms_before_miss_-- == 0; }
+
+  Value write_operation(const Term& term) {
+    Operation operation = operations_[written_++];
+    const bool misses = is_miss();
+    std::vector<Value> operands;
+    for (const Term& operand : term.operands) {
+      const bool is_operation = operand.kind == Term::Kind::kOperation;
+      operands.push_back(is_operation ? write_operation(operand) : write_leaf(operand, operation, operands));
+    }
+    const bool is_commutative = operation.op->has(ssa::OpInfo::kCommutative);
+    if (is_commutative && swarm_.percent(50)) std::swap(operands[0], operands[1]);
+    if (!misses) return expressions_.operate(operation, operands);
+
+    const size_t last = operands.size() - 1;
+    const bool can_swap = !is_commutative && last > 0 && guard_of(term.op, last) == Guard::kNone &&
+                          operation.signature->operands[last] == operation.signature->operands[last - 1];
+    if (!operation.signature->result.is_scalar() && swarm_.percent(40)) {
+      return swizzled(expressions_.operate(operation, operands));
+    }
+    if (can_swap && swarm_.percent(50)) {
+      std::swap(operands[last], operands[last - 1]);
+    } else {
+      operation = draw_sibling(swarm_, operation);
+    }
+    return expressions_.operate(operation, operands);
+  }
+
+  Value write_leaf(const Term& term, Operation user, std::span<const Value> earlier) {
+    const Numeric type = expressions_.with_some_sign(user.signature->operands[earlier.size()]);
+    const bool is_guarded = guard_of(user.op->op, earlier.size()) != Guard::kNone;
+    const bool misses = is_miss();
+    if (misses && is_guarded) return expressions_.operand(user, earlier, -1, must_be_exact_);
+
+    if (term.kind != Term::Kind::kVariable || letters_.at(term.variable).is_constant) {
+      Components bits = term.kind == Term::Kind::kVariable ? letters_.at(term.variable).bits : term.literal(type).bits;
+      if (misses) {
+        uint64_t& lane = bits.at(swarm_.below(type.components));
+        lane = draw_neighbour(swarm_, type, lane);
+        if (swarm_.percent(40)) bits = splat(lane);
+      }
+      return {module_.constant(type, bits), type};
+    }
+    if (term.demand == Term::Demand::kUndefined) return {expressions_.emit(spv::OpUndef, type, {}), type};
+
+    std::optional<Value>& value = letters_.at(term.variable).value;
+    if (!value && is_guarded) value = expressions_.operand(user, earlier, 0, must_be_exact_);
+    if (!value) value = {swarm_.percent(75) ? expressions_.unknown(type) : expressions_.value(type, depth_), type};
+    if (!misses) return *value;
+    return type.is_scalar() ? Value{expressions_.unknown(type), type} : swizzled(*value);
+  }
+
+  Value swizzled(Value vector) {
+    Operands operands = {vector.id, vector.id};
+    while (operands.size() < 2U + vector.type.components) operands.push_back(swarm_.below(vector.type.components));
+    return {expressions_.emit(spv::OpVectorShuffle, vector.type, std::move(operands)), vector.type};
+  }
+
+  Expressions& expressions_;
+  Module& module_;
+  Swarm& swarm_;
+  const Rule& rule_;
+  bool must_be_exact_;
+  unsigned usual_bits_ = 0;
+  int depth_ = 0;
+  std::array<Letter, ssa::algebraic::kMaxVariables> letters_;
+  std::vector<Operation> operations_;  // Of the pattern, in the order of its text.
+  size_t written_ = 0;
+  size_t term_count_ = 0;
+  int terms_before_miss_ = -1;
+};
+
+}  // namespace
+
+std::optional<Value> loose_shape(Expressions& expressions) {
+  Swarm& swarm = expressions.swarm();
+  const Rule* rule = &swarm.pick(parsed_rules());
+  // A condition, or a deep pattern, has more ways to be wrong.
+  const auto is_operation = [](const Term& term) { return term.kind == Term::Kind::kOperation; };
+  if (!rule->condition && std::ranges::none_of(rule->pattern.operands, is_operation))
+    rule = &swarm.pick(parsed_rules());
+
+  constexpr int kAttempts = 16;
+  const bool wants_scalar = swarm.percent(35);
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    ValueType type = swarm.pick(signatures_of(rule->pattern.op)).result;
+    if (wants_scalar && attempt < kAttempts / 2) type = type.element();
+    if (const std::optional<Value> value = Shape(expressions, *rule, /*must_be_exact=*/false).write(type, 1))
+      return value;
+  }
+  return std::nullopt;
+}
+
+Id exact_shape(Expressions& expressions, Numeric type, int depth) {
+  constexpr int kAttempts = 8;
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    Shape shape(expressions, expressions.swarm().pick(parsed_rules()), /*must_be_exact=*/true);
+    if (const std::optional<Value> value = shape.write(type, depth)) return expressions.convert(*value, type);
+  }
+  return 0;
+}
+
+}  // namespace shakedown::fuzz::spirv
