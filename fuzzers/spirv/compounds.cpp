@@ -1,5 +1,6 @@
 // The instructions that the reader expands, because the operation table has no row for them.
 
+#include <algorithm>
 #include <utility>
 
 #include "fuzzers/spirv/expressions.h"
@@ -56,7 +57,8 @@ Id Expressions::integer_dot(Numeric type, int depth) {
   const spv::Op opcode = type.is_signed ? swarm_.one_of({spv::OpSDot, spv::OpSUDot}) : spv::OpUDot;
   const bool is_packed = swarm_.percent(30);
   const unsigned bits = std::min(swarm_.integer().bits, type.bits);
-  const Numeric first(is_packed ? kUint : ValueType::integer(bits, swarm_.between(2, 4)), type.is_signed);
+  const Numeric first(is_packed ? ValueType::integer(32) : ValueType::integer(bits, swarm_.between(2, 4)),
+                      type.is_signed);
   module_.require_extension("SPV_KHR_integer_dot_product");
   module_.require(spv::CapabilityDotProduct);
   module_.require(is_packed ? spv::CapabilityDotProductInput4x8BitPacked : spv::CapabilityDotProductInputAll);

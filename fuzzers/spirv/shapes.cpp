@@ -6,7 +6,7 @@
 
 #include "core/ssa/fold.h"
 #include "fuzzers/spirv/constants.h"
-#include "passes/ssa/algebraic/rule.h"
+#include "passes/ssa/algebraic/notation.h"
 
 namespace shakedown::fuzz::spirv {
 namespace {

@@ -1,4 +1,4 @@
-// Reads the notation of rule.h. The texts are our own, so a mistake in one is a failed assertion.
+// Reads what notation.h describes. The texts are our own, so a mistake in one is a failed assertion.
 
 #include <charconv>
 #include <utility>

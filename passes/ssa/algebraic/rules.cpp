@@ -1,4 +1,4 @@
-// The algebraic rules, in the notation of rule.h. The first that applies to an instruction wins.
+// The algebraic rules, as notation.h describes them. The first that applies to an instruction wins.
 //
 // A rule may drop poison or undefined behaviour, and may never add any. So (select a b false) is not (band a b), which
 // is poison whenever b is. No rule undoes another: each leaves fewer operations, cheaper ones, or a canonical form.
