@@ -21,6 +21,7 @@ find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)
 find_package(glslang REQUIRED)
 find_package(SPIRV-Tools-link REQUIRED)
+find_library(SPIRV_TOOLS_REDUCE SPIRV-Tools-reduce REQUIRED) # Debian's package file for it does not load.
 find_package(SPIRV-Headers REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -98,7 +99,8 @@ target_link_libraries(shakedown_oracles PUBLIC shakedown_core)
 shakedown_library(shakedown_harness harness)
 target_link_libraries(shakedown_harness
   PUBLIC shakedown_passes shakedown_oracles nlohmann_json::nlohmann_json
-  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-link SPIRV-Tools-static)
+  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-link ${SPIRV_TOOLS_REDUCE}
+          SPIRV-Tools-opt SPIRV-Tools-static)
 set_source_files_properties(harness/replay/record.cpp PROPERTIES COMPILE_DEFINITIONS SHAKEDOWN_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(fuzzers)

@@ -282,6 +282,23 @@ void add_lifetimes(CLI::App& program, Arguments& arguments) {
   shakedown lifetimes show new.json --html -o lifetimes.html)");
 }
 
+void add_reduce(CLI::App& program, Arguments& arguments) {
+  Command command(program, arguments, reduce_finding, "reduce", "Shrink a finding's shader, passes and inputs", R"(
+  shakedown reduce out/findings/ownership-wrong-owner-lower_vars_to_ssa-5e1c
+  shakedown reduce crash-0123abcd --time 30
+  shakedown reduce out/findings/ownership-wrong-owner-lower_vars_to_ssa-5e1c --keep)");
+  command->add_option("FINDING", arguments.paths, "A finding's folder, a libFuzzer artifact or a shader")->expected(1);
+  command.seconds("--time", arguments.reduce_time, "Stop after this long, with the best so far");
+  command
+      ->add_option_function<std::string>(
+          "--keep", [&arguments](const std::string& folder) { arguments.keep = folder; },
+          "Add the result to corpus/regressions, or to this folder")
+      ->type_name("[DIR]")
+      ->expected(0, 1);
+  command->add_option("--out", arguments.out, "Where a case with no folder gets one (default out)")->type_name("DIR");
+  command->add_flag("--json", arguments.json, "Print the summary as one object");
+}
+
 void add_list(CLI::App& program, Arguments& arguments) {
   const Command command(program, arguments, list, "list", "Name the passes, targets, faults or oracles", R"(
   shakedown list passes)");
@@ -299,7 +316,8 @@ std::expected<Arguments, ExitStatus> parse_arguments(int argc, const char* const
   CLI::App program("Tests and fuzzes shader-compiler passes, and names the one at fault.", "shakedown");
   program.set_version_flag("--version", "shakedown " SHAKEDOWN_VERSION);
   program.require_subcommand(0, 1);
-  for (const auto add : {add_check, add_run, add_compile, add_generate, add_fuzz, add_repro, add_lifetimes, add_list})
+  for (const auto add :
+       {add_check, add_run, add_compile, add_generate, add_fuzz, add_repro, add_reduce, add_lifetimes, add_list})
     add(program, arguments);
   program.footer(fmt::format(R"(Examples:
   shakedown check shaders/

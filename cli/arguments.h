@@ -55,6 +55,9 @@ struct Arguments {
   bool markdown = false;
   bool html = false;
 
+  double reduce_time = 0;  // reduce
+  std::optional<std::string> keep;
+
   std::string topic;  // list
 };
 

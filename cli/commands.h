@@ -13,6 +13,7 @@ ExitStatus repro(const Arguments& arguments);
 ExitStatus record_lifetimes(const Arguments& arguments);
 ExitStatus diff_lifetimes(const Arguments& arguments);
 ExitStatus show_lifetimes(const Arguments& arguments);
+ExitStatus reduce_finding(const Arguments& arguments);
 ExitStatus list(const Arguments& arguments);
 
 }  // namespace shakedown::cli

@@ -19,6 +19,7 @@
 #include "harness/campaign/corpus.h"
 #include "harness/campaign/record.h"
 #include "harness/campaign/worker.h"
+#include "harness/interruptions.h"
 
 namespace shakedown {
 namespace campaign {
@@ -28,31 +29,6 @@ constexpr std::chrono::milliseconds kTick{25};
 constexpr double kTurnSeconds = 0.5;  // When there are more targets than jobs.
 constexpr double kProgressSeconds = 1;
 constexpr double kStopSeconds = 2;  // For the cases at hand to end.
-
-// Takes over SIGINT and SIGTERM while it lives.
-class Interruptions {
- public:
-  Interruptions() {
-    arrived = 0;
-    struct sigaction action = {};
-    action.sa_handler = [](int) { arrived = 1; };
-    action.sa_flags = SA_RESTART;
-    sigaction(SIGINT, &action, &old_interrupt_);
-    sigaction(SIGTERM, &action, &old_terminate_);
-  }
-  ~Interruptions() {
-    sigaction(SIGINT, &old_interrupt_, nullptr);
-    sigaction(SIGTERM, &old_terminate_, nullptr);
-  }
-  Interruptions(const Interruptions&) = delete;
-  Interruptions& operator=(const Interruptions&) = delete;
-
-  static inline volatile std::sig_atomic_t arrived = 0;
-
- private:
-  struct sigaction old_interrupt_ = {};
-  struct sigaction old_terminate_ = {};
-};
 
 class Campaign {
  public:

@@ -1,0 +1,67 @@
+#include "harness/reduce/store.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <system_error>
+
+#include "harness/reduce/spirv_module.h"
+#include "harness/replay/record.h"
+
+namespace shakedown::reduce {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kReducedName = "reduced";
+
+Done write_assembly(const fs::path& folder, std::string_view name, const replay::Case& saved) {
+  if (saved.extension != "spv") return {};
+  return write_whole_file(folder / fmt::format("{}.spvasm", name), disassemble(words_of(saved.shader)));
+}
+
+}  // namespace
+
+std::expected<std::string, std::string> save_reduced(const std::string& folder, const replay::Case& reduced) {
+  Done done = make_folder(folder);
+  if (done) done = write_assembly(folder, kReducedName, reduced);
+  if (done) done = replay::save_case(folder, kReducedName, reduced);
+  if (!done) return std::unexpected(done.error());
+  return (fs::path(folder) / fmt::format("{}.{}", kReducedName, reduced.extension)).string();
+}
+
+std::optional<replay::Case> load_reduced(const std::string& folder) {
+  auto earlier = replay::read_case(fs::path(folder) / fmt::format("{}.json", kReducedName));
+  return earlier && earlier->alteration.empty() ? std::optional(std::move(*earlier)) : std::nullopt;
+}
+
+std::expected<std::string, std::string> keep_case(const std::string& regressions, const replay::Case& reduced) {
+  const std::string signature = reduced.finding->signature();
+  fs::path folder = fs::path(regressions) / signature;
+  std::error_code ignored;
+  for (unsigned number = 2; fs::exists(folder / replay::kFindingRecord, ignored); ++number) {
+    const auto kept = replay::load_case(folder);
+    if (kept && kept->shader == reduced.shader && kept->options.passes == reduced.options.passes) break;
+    folder.replace_filename(fmt::format("{}-{}", signature, number));
+  }
+  if (const Done made = make_folder(folder); !made) return std::unexpected(made.error());
+  const auto record = replay::write_files(folder, "shader", reduced);
+  if (!record) return std::unexpected(record.error());
+  Done done = write_assembly(folder, "shader", reduced);
+  if (done) done = replay::write_record(folder / replay::kFindingRecord, *record);
+  if (!done) return std::unexpected(done.error());
+  return folder.string();
+}
+
+std::optional<std::string> find_regressions_folder() {
+  std::error_code ignored;
+  for (fs::path folder : {fs::current_path(ignored), fs::read_symlink("/proc/self/exe", ignored)}) {
+    for (; folder.has_relative_path(); folder = folder.parent_path()) {
+      if (fs::is_directory(folder / "corpus/regressions", ignored))
+        return fs::proximate(folder / "corpus/regressions", ignored);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace shakedown::reduce

@@ -1,0 +1,25 @@
+// Where a reduced case is written: into its finding's folder, and for good among the regression cases.
+
+#pragma once
+
+#include <expected>
+#include <optional>
+#include <string>
+
+#include "harness/replay/case.h"
+
+namespace shakedown::reduce {
+
+// Writes FOLDER/reduced.EXT, FOLDER/reduced.json, and for a module FOLDER/reduced.spvasm. Gives the shader's path.
+std::expected<std::string, std::string> save_reduced(const std::string& folder, const replay::Case& reduced);
+
+// What an earlier run saved there, if it is whole.
+std::optional<replay::Case> load_reduced(const std::string& folder);
+
+// Adds a finding's folder to `regressions`, named for the signature, and gives its path. It replaces no other case.
+std::expected<std::string, std::string> keep_case(const std::string& regressions, const replay::Case& reduced);
+
+// The corpus/regressions of the checkout that we are working in, or else of the one that this program was built in.
+std::optional<std::string> find_regressions_folder();
+
+}  // namespace shakedown::reduce

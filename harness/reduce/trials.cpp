@@ -1,0 +1,103 @@
+#include "harness/reduce/trials.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+#include "core/support/limits.h"
+#include "harness/pass_runner.h"
+
+namespace shakedown::reduce {
+
+// Memory that the child shares, of which only the part in use is ever touched. A forked child has the passes at the
+// same addresses.
+struct Trials::Mailbox {
+  struct Passes {
+    void push_back(const Pass* pass) {
+      if (size < items.size()) items[size++] = pass;
+    }
+    PassList list() const { return {items.begin(), items.begin() + size}; }
+
+    size_t size;
+    std::array<const Pass*, size_t{1} << 16> items;
+  };
+
+  bool is_control;
+  Roads roads;  // Of a control.
+  bool has_passes;
+  Passes to_run;
+  Passes run;
+  std::array<char, limits::kFileBytes> shader;
+};
+
+Trials::Trials()
+    : mailbox_(static_cast<Mailbox*>(
+          mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0))),
+      checker_([this](size_t shader_size) { return serve(shader_size); }) {
+  if (mailbox_ == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
+}
+
+Trials::~Trials() { munmap(mailbox_, sizeof(Mailbox)); }
+
+void Trials::use_settings_of(const replay::Case& settings) {
+  settings_ = settings;
+  checker_.dismiss();
+}
+
+CheckResult Trials::run(std::string_view shader, const std::optional<PassList>& passes) {
+  mailbox_->is_control = false;
+  mailbox_->has_passes = passes.has_value();
+  mailbox_->to_run.size = 0;
+  for (const Pass* pass : passes.value_or(PassList())) mailbox_->to_run.push_back(pass);
+  return send(shader);
+}
+
+CheckResult Trials::run_control(std::string_view shader, Roads roads) {
+  mailbox_->is_control = true;
+  mailbox_->roads = roads;
+  return send(shader);
+}
+
+PassList Trials::passes_run() const { return mailbox_->run.list(); }
+
+CheckResult Trials::send(std::string_view shader) {
+  CheckResult result = checker_.run(shader.copy(mailbox_->shader.data(), mailbox_->shader.size()), settings_.timeout);
+  // Any other finding is about one shader's IR, which has gone. These touch what all shaders share.
+  const auto spoils = [](const Finding& finding) {
+    return finding.oracle == "crash" || finding.rule == "frozen" || finding.rule == "leak";
+  };
+  if (std::ranges::any_of(result.findings, spoils)) checker_.dismiss();
+  return result;
+}
+
+void Trials::note_step(std::string_view name) {
+  announce_step(name);
+  if (child_mailbox_->is_control) return;
+  if (name == kFrontEndStep || name == kReadStep) child_mailbox_->run.size = 0;
+  if (const Pass* pass = find_pass(name)) child_mailbox_->run.push_back(pass);
+}
+
+CheckResult Trials::serve(size_t shader_size) {
+  child_mailbox_ = mailbox_;
+  replay::Case trial = settings_;
+  trial.shader.assign(mailbox_->shader.data(), shader_size);
+  trial.options.on_step = note_step;
+  if (!mailbox_->is_control) {
+    trial.options.passes = mailbox_->has_passes ? std::optional(mailbox_->to_run.list()) : std::nullopt;
+    return replay::run_here(trial);
+  }
+  trial.faults.clear();
+  trial.load.roads = mailbox_->roads;
+  trial.options.passes.emplace();
+  trial.options.validate_output = false;
+  trial.options.heed_expectations &= trial.finding->oracle == "conformance";
+  CheckResult result = replay::run_here(trial);
+  // A finding would hide that there was no defined run.
+  if (!result.cause.empty()) result.verdict = Verdict::kInconclusive;
+  return result;
+}
+
+}  // namespace shakedown::reduce
