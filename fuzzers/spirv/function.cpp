@@ -37,7 +37,7 @@ void FunctionWriter::write_entry_point() {
   declare_locals();
   // These cost little, and come first so that every run reaches them.
   if (swarm_.has(Feature::kConstantExpressions)) {
-    for (int count = swarm_.between(2, 6); count > 0; --count) write_output(expressions_.loose_constant(), false);
+    for (int count = swarm_.between(1, 4); count > 0; --count) write_output(expressions_.loose_constant(), false);
   }
   for (int count = swarm_.one_of({0, 1, 2, 6}); count > 0; --count) observe_shape();
   statements(budget_);

@@ -119,7 +119,7 @@ void add_declarations(Program& program) {
   repeat(swarm.has(Feature::kGlobals), 2, add_private);
   repeat(swarm.has(Feature::kArrays) && program.interface->stage() != Stage::kCompute && swarm.percent(40), 2,
          add_varying_array);
-  repeat(swarm.has(Feature::kCalls), 3, add_callee);
+  repeat(swarm.has(Feature::kCalls), swarm.one_of({1, 2, 3}), add_callee);
 }
 
 }  // namespace
@@ -137,7 +137,7 @@ std::vector<uint32_t> generate_spirv(uint64_t seed, const Recipe& recipe) {
     spirv::add_declarations(program);
     if (swarm.percent(2)) entry_points.push_back(module.new_id());
     for (const spirv::Id function : entry_points) {
-      spirv::FunctionWriter(program, {function, 0}, swarm.between(2, 12)).write_entry_point();
+      spirv::FunctionWriter(program, {function, 0}, swarm.between(2, swarm.one_of({6, 12}))).write_entry_point();
     }
     if (swarm.has(Feature::kOddBlocks) && swarm.percent(60)) spirv::shuffle_blocks(module, swarm);
   }
