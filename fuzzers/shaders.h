@@ -28,6 +28,9 @@ struct Recipe {
 
   std::optional<Stage> stage = {};
   Focus focus = Focus::kAnything;
+
+  // GLSL keeps to what glslang 12 compiles for Vulkan, and compiles well. Otherwise it may be OpenGL's, old, or ES.
+  bool suits_glslang = true;
 };
 
 std::vector<uint32_t> generate_spirv(uint64_t seed, const Recipe& recipe = {});

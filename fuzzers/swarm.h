@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/types/stage.h"
@@ -38,6 +39,20 @@ enum class Feature : uint8_t {
   kTexels,           // SPIR-V: images and samplers.
   kIntrinsics,       // SPIR-V: built-ins, derivatives, barriers and subgroups.
   kOddBlocks,        // SPIR-V: blocks that are unreachable, or out of order.
+
+  // These are drawn only for GLSL.
+  kRuleShapes,
+  kSideEffects,  // Inside expressions.
+  kImplicitConversions,
+  kBlocks,
+  kVaryings,
+  kBuiltInVariables,
+  kDistances,  // Clip and cull distances, and tessellation levels.
+  kTextures,
+  kImages,
+  kNeighbours,  // Derivatives and interpolation.
+  kSharedMemory,
+  kMacros,
 };
 
 // A row in a generator's table of the things that it can make.
@@ -54,6 +69,16 @@ class Swarm : public Random {
   explicit Swarm(uint64_t seed, bool allow_sized_types = true);
 
   bool has(Feature feature) const { return ((features_ >> static_cast<unsigned>(feature)) & 1) != 0; }
+
+  // For a language or a stage that lacks a feature, or a case that is about one.
+  void set(Feature feature, bool is_on) {
+    const uint64_t bit = uint64_t{1} << static_cast<unsigned>(feature);
+    features_ = is_on ? features_ | bit : features_ & ~bit;
+  }
+  void set_types(std::vector<Numeric> integers, std::vector<Numeric> reals) {
+    integers_ = std::move(integers);
+    reals_ = std::move(reals);
+  }
 
   // Whether this case uses a row of a table of operations.
   bool has_operation(size_t row) const { return hash_combine(operation_seed_, row) % 100 < operation_percent_; }
@@ -79,7 +104,7 @@ class Swarm : public Random {
   }
 
  private:
-  uint32_t features_ = 0;
+  uint64_t features_ = 0;
   uint64_t operation_seed_ = bits();
   unsigned operation_percent_ = one_of({15U, 40U, 100U});
   std::vector<Numeric> integers_;

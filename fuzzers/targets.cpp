@@ -19,6 +19,7 @@ size_t size_limit(const Language& language, std::string_view input) {
 }  // namespace
 
 Target::Target(const TargetInfo& info) : info_(info) {
+  recipe_.suits_glslang = false;
   if ((info.reads & TargetInfo::kGlsl) != 0) languages_.push_back(&kGlsl);
   if ((info.reads & TargetInfo::kSpirv) != 0) languages_.push_back(&kSpirv);
   if ((info.reads & TargetInfo::kScripts) != 0) languages_.push_back(&kScript);

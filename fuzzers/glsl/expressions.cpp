@@ -1,199 +1,201 @@
+// Draws a form, and fills in its pattern.
+
 #include "fuzzers/glsl/expressions.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
-#include <utility>
+#include <vector>
+
+#include "fuzzers/glsl/interface.h"
 
 namespace shakedown::fuzz::glsl {
 namespace {
 
-bool holds(const Type& type, const std::function<bool(const Type&)>& is_wanted) {
-  return is_wanted(type) || std::ranges::any_of(type.parts, [&](const Type& part) { return holds(part, is_wanted); });
+// Takes all before `end` from the front of `text`, and `end` too.
+std::string_view take_until(std::string_view& text, char end) {
+  const std::string_view taken = text.substr(0, text.find(end));
+  text.remove_prefix(std::min(taken.size() + 1, text.size()));
+  return taken;
 }
 
-template <class Make>
-std::string construct(const Type& type, const Make& make_part) {
-  std::string arguments;
-  for (const Type& part : type.parts) arguments += (arguments.empty() ? "" : ", ") + make_part(part);
-  return fmt::format("{}({})", type.name, arguments);
+std::string_view draw_word(Random& random, std::string_view words) {
+  for (unsigned count = random.below(std::ranges::count(words, ' ') + 1); count > 0; --count) take_until(words, ' ');
+  return take_until(words, ' ');
+}
+
+bool converts_implicitly(const Context& context, Numeric from, Numeric to) {
+  if (from.is_float()) return to.is_float() && to.bits > from.bits;
+  if (to.is_float()) return to.bits >= from.bits;
+  if (to.bits == from.bits) return !to.is_signed && context.offers(kDesktop400);
+  return to.bits > from.bits && (from.is_signed || !to.is_signed || context.has(Feature::kSizedTypes));
 }
 
 }  // namespace
 
 std::string Expressions::value(Numeric type, int depth) {
-  return depth <= 0 ? leaf(type) : expand(draw_form(type, /*may_be_loose=*/false), type, depth);
+  return depth <= 0 ? leaf(type) : operation(type, depth, /*may_be_loose=*/false);
 }
 
-std::string Expressions::loose_value(Numeric type, int depth) {
-  return expand(draw_form(type, /*may_be_loose=*/true), type, depth);
+std::string Expressions::loose_value(Numeric type, int depth) { return operation(type, depth, /*may_be_loose=*/true); }
+
+std::string Expressions::convertible(Numeric type, int depth) {
+  const Numeric source = (type.is_float() && c_.percent(40) ? c_.real() : c_.integer()).wide(type.components);
+  const bool converts =
+      c_.has(Feature::kImplicitConversions) && !type.is_bool() && converts_implicitly(c_, source, type);
+  return value(converts ? source : type, depth);
 }
 
-std::string Expressions::object(const Type& type, int depth) {
-  if (type.is_numeric()) return value(type.numeric, depth);
-  const auto is_same = [&](const Type& candidate) { return candidate.name == type.name; };
-  if (const std::optional<Place> place = swarm_.percent(60) ? find_place(is_same) : std::nullopt) return place->text;
-  if (swarm_.percent(30)) return constant(type);
-  return construct(type, [&](const Type& part) { return object(part, 0); });
+// glslang 12 folds only some built-in functions, so for it a constant expression has none.
+std::string Expressions::operation(Numeric type, int depth, bool may_be_loose) {
+  const bool has_functions = !is_constant_ || (!c_.dialect.suits_glslang && c_.offers(kSince120));
+  return expand(draw_form(has_functions ? all_forms() : operator_forms(), type, may_be_loose)->pattern, type, depth);
 }
 
-std::string Expressions::constant(Numeric type, Domain domain) {
-  return literal(type, draw_constant(swarm_, type, domain));
-}
-
-std::string Expressions::constant(const Type& type) {
-  if (type.is_numeric()) return constant(type.numeric);
-  return construct(type, [&](const Type& part) { return constant(part); });
-}
-
-std::string Expressions::below(Numeric type, unsigned limit, int depth) {
-  if (swarm_.percent(40)) return literal(type, draw_below(swarm_, limit));
-  if (type.is_signed || std::has_single_bit(limit)) {
-    return fmt::format("({} & {})", value(type, depth), literal(type, splat(std::bit_floor(limit) - 1)));
-  }
-  return fmt::format("({} % {})", value(type, depth), literal(type, splat(limit)));
-}
-
-std::string Expressions::divisor(Numeric type, int depth) {
-  if (swarm_.percent(60)) return constant(type, type.is_signed ? Domain::kSignedDivisor : Domain::kUnsignedDivisor);
-  return fmt::format("(({} & {}) | {})", value(type, depth), literal(type, splat(kDivisorMask)),
-                     literal(type, splat(1)));
-}
-
-Place Expressions::part_of(const Place& place, size_t index) {
-  Place part = {place.text, place.type.parts[index], place.is_writable};
-  if (place.type.kind == Type::Kind::kStruct) {
-    part.text += fmt::format(".m{}", index);
-  } else if (!swarm_.has(Feature::kDynamicIndices) || is_indexing_) {
-    part.text += fmt::format("[{}]", index);
-  } else {
-    // An index that reads through another dynamic index could go on for ever.
-    is_indexing_ = true;
-    part.text += fmt::format("[{}]", below(swarm_.one_of({kInt, kUint}), place.type.parts.size(), 0));
-    is_indexing_ = false;
-  }
-  return part;
-}
-
-Place Expressions::leaf_of(Place place) {
-  while (!place.type.is_numeric()) place = part_of(place, swarm_.below(place.type.parts.size()));
-  return place;
-}
-
-const Form& Expressions::draw_form(Numeric type, bool may_be_loose) {
-  const std::span<const Form> forms = all_forms();
+const Form* Expressions::draw_form(std::span<const Form> forms, Numeric type, bool may_be_loose) {
   const Form* chosen = nullptr;
   unsigned total = 0;
   for (size_t row = 0; row < forms.size(); ++row) {
     const Form& form = forms[row];
-    if (!form.gives(type) || !swarm_.has(form.feature) || (form.is_loose && !may_be_loose)) continue;
+    if (!form.fits(type, c_) || (form.has(Form::kLoose) && !may_be_loose)) continue;
+    if (form.has(Form::kRunTime) && is_constant_) continue;
     // The swarm's subset of the forms is a strong wish: it may have none for this type.
-    const unsigned weight = form.weight * (swarm_.has_operation(row) ? 50 : 1);
+    const unsigned weight = form.weight * (c_.has_operation(row) ? 30 : 1);
     total += weight;
-    if (swarm_.below(total) < weight) chosen = &form;
+    if (c_.below(total) < weight) chosen = &form;
   }
-  return *chosen;
+  return chosen;
 }
 
-std::string Expressions::expand(const Form& form, Numeric type, int depth) {
-  const Use use = {type, swarm_.integer().wide(type.components), swarm_.real().wide(type.components),
-                   2 + swarm_.below(3), depth - swarm_.between(1, 2)};
+std::string Expressions::expand(std::string_view pattern, Numeric type, int depth) {
+  Use use = {type, c_.integer().wide(type.components), c_.real().wide(type.components), 2 + c_.below(3),
+             depth - c_.between(1, 2)};
   std::string text;
   std::string last;
-  for (size_t index = 0; index < form.pattern.size(); ++index) {
-    const char letter = form.pattern[index];
+  while (!pattern.empty()) {
+    const char letter = pattern.front();
+    pattern.remove_prefix(1);
     if (letter == '#') {
       text += name_of(type);
+    } else if (letter == '{') {
+      text += draw_word(c_, take_until(pattern, '}'));
     } else if (letter != '$') {
       text += letter;
+    } else if (pattern.starts_with('<')) {
+      const std::string name(take_until(pattern, '>').substr(1));
+      text += value(name.ends_with("vec") ? find_numeric(name + "2")->wide(type.components) : *find_numeric(name),
+                    use.depth);
     } else {
-      if (form.pattern[++index] != '=') last = operand(form.pattern[index], use);
+      if (pattern.front() != '=') last = operand(pattern.front(), use);
+      pattern.remove_prefix(1);
       text += last;
     }
   }
   return text;
 }
 
-std::string Expressions::operand(char letter, const Use& use) {
+std::string Expressions::operand(char letter, Use& use) {
   const Numeric type = use.result;
   const int depth = use.depth;
+  const unsigned side = type.is_scalar() ? use.width : type.components;
   switch (letter) {
     case 'T': return value(type, depth);
     case 'S': return value(type.scalar(), depth);
     case 'K': return constant(type);
     case 'B': return value(kBool.wide(type.components), depth);
     case 'b': return value(kBool, depth);
-    case 'D': return divisor(type, depth);
-    case 'C': return below(swarm_.percent(50) ? use.integer : use.integer.scalar(), type.bits, depth);
-    case 'N': return below(kInt, 17, 0);
+    case 'D': return divisor(c_.percent(80) ? type : type.scalar(), depth);
+    case 'P': return for_remainder(value(type, depth), type);
+    case 'd': return for_remainder(divisor(type, depth), type);
+    case 'C': return below(c_.percent(50) ? use.integer : use.integer.scalar(), type.bits, depth);
+    case 'N': return bit_field();
+    case 'E':
+      return c_.percent(70) ? fmt::format("({} - 7)", below(kInt.wide(type.components), 16, 0))
+                            : literal(kInt.wide(type.components), splat(c_.between(-150, 128)));
+    case 'c': return convertible(type, depth);
     case 'I': return value(use.integer, depth);
-    case 'F': return small_float(use.real, depth);
     case 'R': return value(use.real, depth);
+    case 'O': return index(use.width);
+    case 'F': return small_float(type.is_float() ? type : use.real, depth);
+    case 'X': return exact_float(type.is_float() ? type : use.real, depth);
+    case 'G': return fitting_float(use.real, type, depth);
     case 'V': return value(type.wide(use.width), depth);
     case 'W': return value(kBool.wide(use.width), depth);
     case 'J': return value(use.integer.wide(use.width), depth);
-    case 'M': return object(Type::matrix(type, use.width), 0);
-    case 'm': return object(Type::matrix(type.wide(use.width), type.components), 0);
-    case '2': return value(kFloat.wide(2), depth);
-    case '4': return value(kFloat.wide(4), depth);
-    case 'U': return value(kUint, depth);
-    case 'E': return below(kInt.wide(type.components), 8, 0);
+    case 'M': return object(Type::matrix(type, use.width), depth);
+    case 'm': return object(Type::matrix(type.wide(use.width), type.components), depth);
+    case 'q': return object(Type::matrix(type.wide(side), side), depth);
+    case 'A':
+    case 'a':
+      if (!use.aggregate) use.aggregate = aggregate(/*may_hold_floats=*/letter == 'a');
+      return object(*use.aggregate, depth);
+    case 's': return shape(type, depth);
+    case 'f':
+      if (std::string call = pure_call(Type::of(type), depth); !call.empty()) return call;
+      return value(type, depth);
+    case 'x': return c_.interface != nullptr ? lookup(type, depth) : value(type, depth);
+    case 'p': return part_of_temporary(type, depth);
+    case 'z': return value(type.wide(use.width), depth) + swizzle(type.wide(use.width), type.components);
+    case 'v': return fmt::format("{}({})", name_of(type), pieces(type.scalar(), type.components, depth));
+    case 'l': return length(type);
+    case 'u': return macro_use(type, depth);
+    case 'i': return interpolated(type);
     default: fail("a pattern has an unknown operand");
   }
 }
 
-std::string Expressions::leaf(Numeric type) {
-  if (swarm_.percent(type.is_bool() ? 8 : 18)) return constant(type);
-  const auto is_same = [&](const Type& other) { return other.is_numeric() && other.numeric == type; };
-  const auto converts = [&](const Type& other) {
-    return other.is_numeric() && (type.is_float() || !other.numeric.is_float());
+std::string Expressions::pure_call(const Type& result, int depth) {
+  const auto gives_result = [&](const Type& part) {
+    return part.name == result.name || (part.is_numeric() && result.is_numeric() && !part.numeric.is_float());
   };
-  std::optional<Place> place = swarm_.percent(80) ? find_place(is_same) : std::nullopt;
-  if (place) return place->text;
-  if (new_input && swarm_.percent(50)) {
-    if (!type.is_bool()) return new_input(type);
-    const Numeric compared = kInt.wide(type.components);
-    const std::string input = new_input(compared);
-    return type.is_scalar() ? fmt::format("({} < {})", input, leaf(compared))
-                            : fmt::format("lessThan({}, {})", input, leaf(compared));
+  std::vector<const Function*> candidates;
+  for (const Function& callee : c_.callees) {
+    if (callee.is_pure && callee.result->holds(gives_result)) candidates.push_back(&callee);
   }
-  place = find_place(converts);
-  if (!place) return constant(type);
-
-  Numeric source = place->type.numeric;
-  if (!source.is_scalar()) {
-    place->text += '.';
-    for (unsigned index = 0; index < type.components; ++index) place->text += "xyzw"[swarm_.below(source.components)];
-    source = source.wide(type.components);
+  if (candidates.empty()) return "";
+  const Function callee = *c_.pick(candidates);
+  std::string arguments;
+  for (const Parameter& parameter : callee.parameters) {
+    arguments += (arguments.empty() ? "" : ", ") + object(parameter.type, depth - 1);
   }
-  return source == type ? place->text : fmt::format("{}({})", name_of(type), place->text);
+  const Place part = descend({fmt::format("{}({})", callee.name, arguments), *callee.result}, gives_result);
+  if (part.type.name == result.name) return part.text;
+  const Numeric found = part.type.numeric;
+  return fmt::format("{}({}{})", result.name, part.text,
+                     found.is_scalar() ? "" : swizzle(found, result.numeric.components));
 }
 
-std::optional<Place> Expressions::find_place(const std::function<bool(const Type&)>& is_wanted) {
-  std::vector<const Place*> candidates;
-  for (const Place& variable : scope) {
-    if (holds(variable.type, is_wanted)) candidates.push_back(&variable);
+std::string Expressions::macro_use(Numeric type, int depth) {
+  if (c_.interface == nullptr) return value(type, depth);
+  const std::string name = c_.new_name('M');
+  const unsigned kind = c_.below(c_.offers(kDesktop130) ? 4 : 3);
+  if (kind == 0) {
+    c_.interface->define(fmt::format("{} {}", name, constant(type)));
+    return name;
   }
-  if (candidates.empty()) return std::nullopt;
-  Place place = *swarm_.pick(candidates);
-  while (!is_wanted(place.type)) {
-    const std::vector<Type>& parts = place.type.parts;
-    size_t index = swarm_.below(parts.size());
-    while (!holds(parts[index], is_wanted)) index = (index + 1) % parts.size();
-    place = part_of(place, index);
+  const std::string first = value(type, depth);
+  if (kind == 3) {
+    // The pasted name is itself a macro, so it is looked at again.
+    c_.interface->define(name + "_of(x) x");
+    c_.interface->define(fmt::format("{}(head, x) head##_of(x)", name));
+    return fmt::format("{0}({0}, {1})", name, first);
   }
-  return place;
+  const std::string second = value(type, depth);
+  const bool selects = kind == 1 || type.is_bool();
+  c_.interface->define(name + (selects ? c_.one_of({"(a, b) a", "(a, b) (b)"}) : "(a, b) (b - a * b)"));
+  return fmt::format("{}({}, {})", name, first, second);
 }
 
-// The mutator leaves the arguments of bitfieldExtract alone, which it would not do for a mask.
-std::string Expressions::small_float(Numeric type, int depth) {
-  const auto term = [&] {
-    if (swarm_.percent(35)) return constant(type, Domain::kSmallFloat);
-    return fmt::format("{}(bitfieldExtract({}, 0, 3))", name_of(type), value(kInt.wide(type.components), depth - 1));
-  };
-  if (swarm_.percent(50)) return term();
-  return fmt::format("({} {} {})", term(), swarm_.one_of({'+', '-', '*'}), term());
+std::string Expressions::interpolated(Numeric type) {
+  const std::optional<Place> input =
+      find_place([](const Type& part) { return part.is_numeric() && part.numeric.scalar() == kFloat; },
+                 [](const Place& place) { return place.access == Place::Access::kInterpolant; });
+  if (!input) return leaf(type);
+  const Numeric found = input->type.numeric;
+  const std::string_view rest = c_.one_of({"Centroid(@)", "Sample(@, $<int> & 3)", "Offset(@, $<vec2>)"});
+  std::string text = "interpolateAt" + expand(rest, type, 0);
+  text.replace(text.find('@'), 1, input->text);
+  return found.is_scalar() ? converted(text, found, type) : text + swizzle(found, type.components);
 }
 
 }  // namespace shakedown::fuzz::glsl

@@ -1,49 +1,74 @@
 // Writes random GLSL expressions of a given type. They have no side effects, and bind as tightly as a name does.
+//
+// `depth` bounds the nesting of operations. At 0 there are only those that convert or guard a value.
 
 #pragma once
 
-#include <functional>
 #include <optional>
+#include <span>
 #include <string>
-#include <vector>
+#include <string_view>
 
+#include "fuzzers/glsl/context.h"
 #include "fuzzers/glsl/forms.h"
-#include "fuzzers/glsl/types.h"
-#include "fuzzers/swarm.h"
 
 namespace shakedown::fuzz::glsl {
 
-// A variable, or a part of one. Its integers and booleans have been written, so it can be read.
-struct Place {
-  std::string text;
-  Type type;
-  bool is_writable = true;
-};
-
 class Expressions {
  public:
-  explicit Expressions(Swarm& swarm) : swarm_(swarm) {}
+  explicit Expressions(Context& context) : c_(context) {}
 
-  // An integer or a boolean is exact. `depth` bounds the nesting of operations; at 0 there is none.
+  // An integer or a boolean is exact.
   std::string value(Numeric type, int depth);
-  std::string object(const Type& type, int depth);
 
   // It may not be exact, so it is fit only for an output.
   std::string loose_value(Numeric type, int depth);
 
+  // Of `type`, or of one that converts to it implicitly.
+  std::string convertible(Numeric type, int depth);
+
+  // Null if none fits the type.
+  const Form* draw_form(std::span<const Form> forms, Numeric type, bool may_be_loose);
+  std::string expand(std::string_view pattern, Numeric type, int depth);
+
+  // operands.cpp: values that keep an operation defined.
   std::string constant(Numeric type, Domain domain = Domain::kAny);
-  std::string constant(const Type& type);
-
-  // An integer that is less than `limit` in every component.
-  std::string below(Numeric type, unsigned limit, int depth);
+  std::string constant_equal_to(int number);
+  std::string below(Numeric type, unsigned limit, int depth);  // In every component, and not negative.
   std::string divisor(Numeric type, int depth);
+  std::string for_remainder(const std::string& operand, Numeric type);
+  std::string bit_field();
+  std::string small_float(Numeric type, int depth);
+  std::string exact_float(Numeric type, int depth);
 
-  // One step into an aggregate, or all the way down to a scalar or a vector.
+  // aggregates.cpp
+  std::string object(const Type& type, int depth);
+  std::string constant(const Type& type);
+  std::string constant_expression(const Type& type, int depth);
+
+  // places.cpp
+  std::optional<Place> find_place(
+      FunctionRef<bool(const Type&)> is_wanted,
+      FunctionRef<bool(const Place&)> is_allowed = [](const Place&) { return true; });
   Place part_of(const Place& place, size_t index);
-  Place leaf_of(Place place);
+  Place leaf_of(Place place);                                // A scalar or a vector.
+  Place components_of(const Place& vector, unsigned count);  // None comes twice, so they can be written.
+  std::string swizzle(Numeric vector, unsigned count);
 
-  std::vector<Place> scope;
-  std::function<std::string(Numeric)> new_input;  // If set, declares an input, and gives its name.
+  // shapes.cpp: the pattern of an algebraic rule, or a near miss of one.
+  struct Shape {
+    std::string text;
+    Numeric type;
+  };
+  std::string shape(Numeric type, int depth, std::string_view first_operand = {});
+  Shape loose_shape(int depth);
+
+  // lookups.cpp
+  std::string lookup(Numeric type, int depth);
+  Type sampler_type();
+  std::string image_write();  // A statement.
+
+  Context& context() { return c_; }
 
  private:
   // What the operands of one use of a pattern share.
@@ -53,17 +78,29 @@ class Expressions {
     Numeric real;
     unsigned width;
     int depth;
+    std::optional<Type> aggregate = {};
   };
 
-  const Form& draw_form(Numeric type, bool may_be_loose);
-  std::string expand(const Form& form, Numeric type, int depth);
-  std::string operand(char letter, const Use& use);
-  std::string leaf(Numeric type);
-  std::optional<Place> find_place(const std::function<bool(const Type&)>& is_wanted);
-  std::string small_float(Numeric type, int depth);
+  std::string operation(Numeric type, int depth, bool may_be_loose);
+  std::string operand(char letter, Use& use);
+  std::string pure_call(const Type& result, int depth);  // Empty if there is no such function.
+  std::string macro_use(Numeric type, int depth);
+  std::string interpolated(Numeric type);
+  std::string fitting_float(Numeric real, Numeric integer, int depth);
 
-  Swarm& swarm_;
+  std::string leaf(Numeric type);
+  Place descend(Place place, FunctionRef<bool(const Type&)> is_wanted);
+  std::string index(unsigned length);
+  std::string length(Numeric type);
+
+  Type aggregate(bool may_hold_floats);
+  std::string matrix(const Type& type, int depth);
+  std::string pieces(Numeric scalar, unsigned count, int depth);
+  std::string part_of_temporary(Numeric type, int depth);
+
+  Context& c_;
   bool is_indexing_ = false;
+  bool is_constant_ = false;  // A constant expression is being written.
 };
 
 }  // namespace shakedown::fuzz::glsl

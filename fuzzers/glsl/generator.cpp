@@ -1,192 +1,240 @@
-// A random GLSL shader: its types, its interface, its globals and its functions.
+// A random GLSL shader: its types, its globals and its functions.
 
 #include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
 #include <utility>
+#include <vector>
 
+#include "fuzzers/glsl/interface.h"
 #include "fuzzers/glsl/statements.h"
 #include "fuzzers/shaders.h"
-#include "harness/campaign/fuzz_case.h"
 
 namespace shakedown::fuzz {
 namespace glsl {
 namespace {
 
-constexpr unsigned kMaxLocations = 8;
-
-// In the order of Stage.
-constexpr auto kStageLayouts = std::to_array<std::string_view>({
-    "",
-    "layout(vertices = 3) out;\n",
-    "layout(triangles) in;\n",
-    "layout(points) in;\nlayout(points, max_vertices = 1) out;\n",
-    "",
-    "layout(local_size_x = 1) in;\n",
-});
+constexpr unsigned kMaxVectorsInType = 12;
 
 class Generator {
  public:
-  Generator(uint64_t seed, const Recipe& recipe)
-      : swarm_(seed), stage_(recipe.stage.value_or(swarm_.stage())), focus_(recipe.focus) {
-    expressions_.new_input = [this](Numeric type) { return new_input(type); };
-    statements_.new_output = [this](Numeric type, bool in_buffer) { return new_output(type, in_buffer); };
+  Generator(uint64_t seed, const Dialect& dialect) : c_(seed, dialect) {
+    c_.interface = &interface_;
+    if (c_.has(Feature::kSizedTypes)) interface_.require(kSizedTypesExtension);
   }
 
-  std::string shader() {
-    for (int count = swarm_.between(1, 3); count > 0; --count) statements_.types.push_back(draw_type(2));
-    for (int count = swarm_.has(Feature::kGlobals) ? swarm_.between(1, 2) : 0; count > 0; --count) add_global();
-    for (int count = swarm_.has(Feature::kSpecConstants) ? swarm_.between(1, 2) : 0; count > 0; --count)
-      add_spec_constant();
-    for (int count = swarm_.has(Feature::kCalls) ? swarm_.between(1, 2) : 0; count > 0; --count) add_callee();
-    statements_.may_discard = stage_ == Stage::kFragment;
-    add_function({"main"}, swarm_.between(2, 10));
+  std::string anything() {
+    for (int count = c_.between(1, 2); count > 0; --count) c_.types.push_back(draw_type(2));
+    interface_.declare_variables();
+    repeat_if(Feature::kGlobals, &Generator::add_global);
+    repeat_if(Feature::kSharedMemory, &Generator::add_shared);
+    repeat_if(Feature::kSpecConstants, &Generator::add_spec_constant);
+    repeat_if(Feature::kCalls, &Generator::add_callee);
+    add_main([&] {
+      declare_locals(c_.between(1, 3));
+      if (c_.has(Feature::kConstantExpressions) && c_.percent(35)) statements_.observe_constants();
+      for (int count = c_.has(Feature::kRuleShapes) ? c_.between(1, 4) : 0; count > 0; --count)
+        statements_.observe_shape();
+      statements_.write(c_.between(1, 4));
+      for (const Function& callee : std::vector(c_.callees)) statements_.call(callee);
+      statements_.write(c_.between(1, 5));
+      for (const Place& variable : std::vector(c_.scope)) {
+        if (variable.access == Place::Access::kVariable || variable.access == Place::Access::kShared) {
+          statements_.observe(variable);
+        }
+      }
+    });
+    return text();
+  }
 
-    std::string text = "#version 450\n" + campaign::stage_comment(stage_);
-    if (swarm_.has(Feature::kSizedTypes)) text += fmt::format("#extension {} : require\n", kSizedTypesExtension);
-    text += kStageLayouts[std::to_underlying(stage_)];
-    if (!inputs_.empty())
-      text += fmt::format("layout(binding = 0, std430) readonly buffer Inputs {{\n{}}};\n", inputs_);
-    if (!outputs_.empty()) text += fmt::format("layout(binding = 1, std430) buffer Outputs {{\n{}}};\n", outputs_);
-    if (!uniforms_.empty()) text += fmt::format("layout(binding = 2, std140) uniform Uniforms {{\n{}}};\n", uniforms_);
-    return text + globals_ + statements_.text;
+  std::string constants() {
+    for (const Feature feature : {Feature::kBlocks, Feature::kVaryings, Feature::kDistances, Feature::kNeighbours,
+                                  Feature::kBuiltInVariables, Feature::kRuleShapes}) {
+      c_.set(feature, false);
+    }
+    interface_.declare_variables();
+    add_main([&] {
+      for (int count = c_.between(2, 4); count > 0; --count) statements_.observe_constants();
+    });
+    return text();
   }
 
  private:
+  std::string text() const { return interface_.text(structs_) + globals_ + statements_.text + late_functions_; }
+
+  void repeat_if(Feature feature, void (Generator::*add)()) {
+    for (int count = c_.has(feature) ? c_.between(1, 2) : 0; count > 0; --count) (this->*add)();
+  }
+
   Type draw_type(int depth) {
-    if (depth > 0 && swarm_.has(Feature::kArrays) && swarm_.percent(50)) {
-      const Type element = draw_type(depth - swarm_.between(1, 2));
-      return Type::array(element, swarm_.between(1, depth + 2));
+    if (depth > 0 && c_.has(Feature::kArrays) && c_.percent(50)) {
+      const Type element = draw_type(depth - c_.between(1, 2));
+      if (element.kind == Type::Kind::kArray && !c_.offers(kSince430)) return element;
+      const unsigned length = c_.percent(10) ? c_.between(5, 12) : c_.between(1, 4);
+      return Type::array(element, std::clamp(kMaxVectorsInType / element.vector_count(), 1U, length));
     }
-    if (depth > 0 && swarm_.has(Feature::kStructs) && swarm_.percent(50)) {
-      Type type = {Type::Kind::kStruct, statements_.new_name('S')};
+    if (depth > 0 && c_.has(Feature::kStructs) && c_.percent(65)) {
+      Type type = {Type::Kind::kStruct, c_.new_name('S')};
       std::string members;
-      for (int index = 0, count = swarm_.between(1, 3); index < count; ++index) {
-        members += fmt::format(" {} m{};", type.parts.emplace_back(draw_type(depth - 1)).name, index);
+      for (int count = c_.between(1, 3); count > 0 && type.vector_count() < kMaxVectorsInType / 2; --count) {
+        type.add_member(fmt::format("m{}", type.length), draw_type(depth - 1));
+        members += fmt::format(" {};", type.parts.back().declare(type.members.back()));
       }
-      globals_ += fmt::format("struct {} {{{} }};\n", type.name, members);
+      structs_ += fmt::format("struct {} {{{} }};\n", type.name, members);
       return type;
     }
-    if (swarm_.has(Feature::kMatrices) && swarm_.percent(25)) {
-      const Numeric column = swarm_.real().wide(swarm_.between(2, 4));
-      return Type::matrix(column, swarm_.between(2, 3));
-    }
-    return Type::of(swarm_.numeric());
+    return c_.has(Feature::kMatrices) && c_.percent(40) ? c_.matrix() : Type::of(c_.numeric());
   }
 
-  bool draws_varying(Numeric type) {
-    const bool has_varyings = stage_ == Stage::kVertex || stage_ == Stage::kFragment;
-    return has_varyings && type.bits == 32 && locations_ < kMaxLocations && swarm_.percent(40);
-  }
-
-  std::string new_input(Numeric type) {
-    std::string name = statements_.new_name('a');
-    const std::string declaration = fmt::format("{} {};\n", name_of(type), name);
-    if (draws_varying(type)) {
-      const bool is_flat = stage_ == Stage::kFragment && type.is_int();
-      globals_ += fmt::format("layout(location = {}) {}in {}", locations_++, is_flat ? "flat " : "", declaration);
-    } else {
-      (type.bits == 32 && swarm_.percent(20) ? uniforms_ : inputs_) += "  " + declaration;
-    }
-    return name;
-  }
-
-  std::string new_output(Numeric type, bool in_buffer) {
-    std::string name = statements_.new_name('o');
-    if (!in_buffer && draws_varying(type)) {
-      globals_ += fmt::format("layout(location = {}) out {} {};\n", locations_++, name_of(type), name);
-    } else {
-      outputs_ += fmt::format("  {} {};\n", name_of(type), name);
-    }
-    return name;
+  // The outermost length may be an expression, or be left to the initialiser.
+  std::string declarator(const Place& variable, bool has_initializer) {
+    const Type& type = variable.type;
+    if (type.kind != Type::Kind::kArray) return type.declare(variable.text);
+    const std::string length = has_initializer && c_.percent(25) ? "" : e_.constant_equal_to(type.length);
+    return type.part(0).declare(fmt::format("{}[{}]", variable.text, length));
   }
 
   void add_global() {
-    const Place global = {statements_.new_name('g'), swarm_.pick(statements_.types), swarm_.percent(75)};
-    globals_ += fmt::format("{}{} {} = {};\n", global.is_writable ? "" : "const ", global.type.name, global.text,
-                            expressions_.constant(global.type));
-    expressions_.scope.push_back(global);
+    const bool is_constant = c_.percent(30);
+    const Place global = {c_.new_name('g'), c_.any_type(),
+                          is_constant ? Place::Access::kConstant : Place::Access::kVariable};
+    if (!is_constant && c_.percent(25)) {
+      globals_ += declarator(global, /*has_initializer=*/false) + ";\n";
+      interface_.unwritten.push_back(global);
+    } else {
+      const std::string value = e_.constant_expression(global.type, c_.has(Feature::kConstantExpressions) ? 2 : 0);
+      globals_ +=
+          fmt::format("{}{} = {};\n", is_constant ? "const " : "", declarator(global, /*has_initializer=*/true), value);
+    }
+    c_.scope.push_back(global);
+  }
+
+  void add_shared() {
+    const Place variable = {c_.new_name('s'), c_.any_type(), Place::Access::kShared};
+    globals_ += fmt::format("shared {};\n", declarator(variable, /*has_initializer=*/false));
+    interface_.unwritten.push_back(variable);
+    c_.scope.push_back(variable);
   }
 
   // glslang turns some expressions of specialisation constants into invalid SPIR-V, so code sees only a variable.
   void add_spec_constant() {
-    const Numeric type = swarm_.one_of({kInt, kUint});
-    const unsigned id = statements_.next_name;
-    const std::string constant = statements_.new_name('c');
-    const Place global = {statements_.new_name('g'), Type::of(type)};
-    globals_ += fmt::format("layout(constant_id = {}) const {} {} = {};\n", id, global.type.name, constant,
-                            expressions_.constant(type));
-    globals_ += fmt::format("{} {} = {} {} {};\n", global.type.name, global.text, constant,
-                            swarm_.one_of({"+", "-", "*", "/", "%", "&", "^", "<<", ">>"}),
-                            literal(type, splat(swarm_.between(1, 31))));
-    expressions_.scope.push_back(global);
+    const Numeric type = c_.index_type();
+    const unsigned id = c_.next_name;
+    const std::string constant = c_.new_name('c');
+    const Place global = {c_.new_name('g'), Type::of(type)};
+    globals_ +=
+        fmt::format("layout(constant_id = {}) const {} {} = {};\n", id, global.type.name, constant, e_.constant(type));
+    const std::string_view sign = c_.one_of({"+", "-", "*", "/", "&", "^", "<<", ">>"});
+    globals_ += fmt::format("{} {} = {} {} {};\n", global.type.name, global.text, constant, sign,
+                            literal(type, splat(c_.between(1, 31))));
+    c_.scope.push_back(global);
+  }
+
+  void declare_locals(int count) {
+    for (; count > 0; --count)
+      statements_.declare(c_.has(Feature::kMatrices) && c_.percent(25) ? c_.matrix() : c_.any_type());
+  }
+
+  Function draw_signature() {
+    Function callee = {c_.new_name('f')};
+    callee.is_pure = c_.percent(40);
+    if (callee.is_pure || c_.percent(70)) callee.result = c_.any_type();
+    for (int count = c_.between(0, 3); count > 0; --count) {
+      const std::string_view qualifier =
+          callee.is_pure || c_.percent(40) ? c_.one_of({"in", "in", "const in"}) : c_.one_of({"out", "inout", "inout"});
+      callee.parameters.push_back({qualifier, c_.any_type()});
+    }
+    if (c_.has(Feature::kTextures) && c_.percent(50)) callee.parameters.push_back({"in", e_.sampler_type()});
+
+    // An overload. The old versions match only exact types, and every argument here has one.
+    const auto same_types = [](const Parameter& a, const Parameter& b) { return a.type.name == b.type.name; };
+    if (!c_.callees.empty() && c_.percent(40) &&
+        !std::ranges::equal(callee.parameters, c_.callees[0].parameters, same_types)) {
+      callee.name = c_.callees[0].name;
+    }
+    return callee;
   }
 
   void add_callee() {
-    Function callee = {statements_.new_name('f')};
-    if (swarm_.percent(75)) callee.result = swarm_.pick(statements_.types);
-    for (int count = swarm_.between(0, 3); count > 0; --count) {
-      callee.parameters.push_back({swarm_.one_of({"in", "in", "out", "inout"}), swarm_.pick(statements_.types)});
+    const Function callee = draw_signature();
+    const std::vector<Place> globals = c_.scope;
+    for (Place& global : c_.scope) {
+      if (callee.is_pure && global.is_writable()) global.access = Place::Access::kReadOnly;
     }
-    add_function(callee, swarm_.between(1, 4));
-    statements_.callees.push_back(callee);
-  }
-
-  void add_function(const Function& function, int statement_count) {
-    std::vector<Place>& scope = expressions_.scope;
-    const std::vector<Place> globals = scope;
-    const bool is_main = function.name == "main";
-    statements_.function = &function;
-    begin_function(function);
-    for (int count = swarm_.between(1, is_main ? 4 : 2); count > 0; --count) {
-      statements_.declare(swarm_.percent(50) ? swarm_.pick(statements_.types) : Type::of(swarm_.numeric()));
-    }
-    if (is_main) {
-      if (swarm_.has(Feature::kConstantExpressions)) statements_.observe_constants();
-      for (int count = focus_ == Recipe::Focus::kConstants ? 4 : 0; count > 0; --count) statements_.observe_constants();
-      for (const Function& callee : statements_.callees) statements_.call(callee);
-    }
-    statements_.write(statement_count);
-    for (const Place& variable : scope) {
-      if (variable.is_writable && (is_main || swarm_.percent(50))) statements_.observe(variable);
-    }
-    if (function.result) statements_.line(fmt::format("return {};", expressions_.object(*function.result, 2)));
-    statements_.text += "}\n";
-    statements_.function = nullptr;
-    scope = globals;
-  }
-
-  void begin_function(const Function& function) {
     std::string list;
     std::vector<Place> outputs;
-    for (const auto& [qualifier, type] : function.parameters) {
-      const Place parameter = {statements_.new_name('p'), type};
-      list += fmt::format("{}{} {} {}", list.empty() ? "" : ", ", qualifier, type.name, parameter.text);
-      (qualifier == "out" ? outputs : expressions_.scope).push_back(parameter);
+    for (const auto& [qualifier, type] : callee.parameters) {
+      const bool is_handle = type.kind == Type::Kind::kHandle;
+      const Place parameter = {
+          c_.new_name('p'), type,
+          is_handle || qualifier == "const in" ? Place::Access::kReadOnly : Place::Access::kVariable};
+      list += fmt::format("{}{} {}{}", list.empty() ? "" : ", ", qualifier,
+                          is_handle && c_.dialect.is_es ? "highp " : "", type.declare(parameter.text));
+      (qualifier == "out" ? outputs : c_.scope).push_back(parameter);
     }
-    statements_.text +=
-        fmt::format("\n{} {}({}) {{\n", function.result ? function.result->name : "void", function.name, list);
+    const std::string head =
+        fmt::format("\n{} {}({})", callee.result ? callee.result->name : "void", callee.name, list);
+
+    std::string earlier = std::exchange(statements_.text, head + " {\n");
+    statements_.function = &callee;
     for (const Place& output : outputs) {
-      statements_.line(fmt::format("{} = {};", output.text, expressions_.object(output.type, 1)));
-      expressions_.scope.push_back(output);
+      statements_.fill(output, /*with_constants=*/false);
+      c_.scope.push_back(output);
     }
+    if (!callee.is_pure || c_.percent(60)) {
+      declare_locals(c_.between(0, 1));
+      statements_.write(c_.between(1, 4));
+      for (const Place& local : std::vector(c_.scope.begin() + std::ssize(globals), c_.scope.end())) {
+        if (local.is_writable() && c_.percent(50)) statements_.observe(local);
+      }
+    }
+    if (callee.result) statements_.line(fmt::format("return {};", e_.object(*callee.result, 2)));
+    const std::string definition = std::exchange(statements_.text, std::move(earlier)) + "}\n";
+    const bool is_late = c_.percent(15);
+    statements_.text += is_late ? head + ";\n" : definition;
+    if (is_late) late_functions_ += definition;
+
+    statements_.function = nullptr;
+    c_.scope = globals;
+    c_.callees.push_back(callee);
   }
 
-  Swarm swarm_;
-  Stage stage_;
-  Recipe::Focus focus_;
-  Expressions expressions_{swarm_};
-  Statements statements_{swarm_, expressions_};
-  std::string inputs_;
-  std::string uniforms_;
-  std::string outputs_;
+  void add_main(FunctionRef<void()> write_body) {
+    const Function main = {"main"};
+    statements_.function = &main;
+    statements_.text += "\nvoid main() {\n";
+
+    // Until all of those have been written, nothing that might read one is in sight.
+    Surroundings all = std::exchange<Surroundings>(c_, {.interface = &interface_});
+    for (const Place& place : all.scope) {
+      if (!place.is_writable()) c_.scope.push_back(place);
+    }
+    for (const Place& place : interface_.unwritten) statements_.fill(place, /*with_constants=*/false);
+    std::swap<Surroundings>(c_, all);
+
+    write_body();
+    if (c_.is_in(Stage::kGeometry)) statements_.line("EmitVertex();");
+    statements_.text += "}\n";
+    statements_.function = nullptr;
+  }
+
+  Context c_;
+  Expressions e_{c_};
+  Interface interface_{e_};
+  Statements statements_{e_};
+  std::string structs_;
   std::string globals_;
-  unsigned locations_ = 0;
+  std::string late_functions_;  // Those that are defined after main.
 };
 
 }  // namespace
 }  // namespace glsl
 
-std::string generate_glsl(uint64_t seed, const Recipe& recipe) { return glsl::Generator(seed, recipe).shader(); }
+std::string generate_glsl(uint64_t seed, const Recipe& recipe) {
+  Random random(seed);
+  const glsl::Dialect dialect = glsl::draw_dialect(random, recipe);
+  glsl::Generator generator(random.bits(), dialect);
+  return recipe.focus == Recipe::Focus::kConstants ? generator.constants() : generator.anything();
+}
 
 }  // namespace shakedown::fuzz

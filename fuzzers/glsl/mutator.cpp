@@ -1,8 +1,11 @@
 // Changes one token or one statement of a GLSL shader, in a way that should keep it valid and defined.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <utility>
 
 #include "fuzzers/glsl/outline.h"
 #include "fuzzers/glsl/statements.h"
@@ -57,8 +60,7 @@ class Mutator {
  public:
   using Result = std::optional<std::string>;
 
-  Mutator(std::string_view text, uint64_t seed)
-      : text_(text), outline_(text), swarm_(seed, /*allow_sized_types=*/text.contains(kSizedTypesExtension)) {}
+  Mutator(std::string_view text, uint64_t seed) : text_(text), outline_(text), c_(seed, dialect_of(text)) {}
 
   Result mutate() {
     using Mutation = Result (Mutator::*)();
@@ -70,34 +72,17 @@ class Mutator {
         {3, Feature::kAlways, &Mutator::delete_statement},
         {1, Feature::kAlways, &Mutator::repeat_statement},
         {2, Feature::kAlways, &Mutator::nest_statement},
+        {2, Feature::kAlways, &Mutator::swap_statements},
+        {1, Feature::kAlways, &Mutator::change_swizzle},
+        {1, Feature::kAlways, &Mutator::change_layout},
     });
     constexpr int kMutationAttempts = 8;
     constexpr int kPlaceAttempts = 32;
     for (int attempt = 0; attempt < kMutationAttempts && !outline_.statements.empty(); ++attempt) {
-      const Mutation mutation = swarm_.choose(kMutations);
+      const Mutation mutation = c_.choose(kMutations);
       for (int count = 0; count < kPlaceAttempts; ++count) {
         if (Result mutant = (this->*mutation)(); mutant && mutant != text_) return mutant;
       }
-    }
-    return std::nullopt;
-  }
-
-  // Only a statement whose names are all in scope here can be taken.
-  Result cross(std::string_view donor_text) {
-    const Outline donor(donor_text);
-    constexpr int kAttempts = 32;
-    for (int count = 0; count < kAttempts && !outline_.statements.empty() && !donor.statements.empty(); ++count) {
-      const Statement& taken = swarm_.pick(donor.statements);
-      const Statement& next = swarm_.pick(outline_.statements);
-      const std::vector<Place> scope = outline_.scope_at(next.begin);
-      const auto is_known = [&](const Token& token) {
-        return token.kind != Token::Kind::kName || find_numeric(token.text) ||
-               std::ranges::count(scope, token.text, &Place::text) != 0;
-      };
-      const auto tokens = std::span(donor.tokens).subspan(taken.begin, taken.end - taken.begin);
-      if (!taken.is_optional || !std::ranges::all_of(tokens, is_known)) continue;
-      return replace(outline_.at(next.begin).substr(0, 0),
-                     std::string(tokens.front().text.begin(), tokens.back().text.end()) + "\n  ");
     }
     return std::nullopt;
   }
@@ -107,32 +92,27 @@ class Mutator {
     return std::string(text_).replace(old.data() - text_.data(), old.size(), replacement);
   }
 
-  std::string_view text_of(const Statement& statement) const {
-    return {outline_.at(statement.begin).begin(), outline_.at(statement.end - 1).end()};
-  }
-
   Result swap_operator() {
-    const Token& token = swarm_.pick(outline_.tokens);
+    const Token& token = c_.pick(outline_.tokens);
     if (!token.is_free) return std::nullopt;
     for (const Class& row : kClasses) {
       const std::span members(row.begin(), std::ranges::find(row, ""));
-      if (std::ranges::count(members, token.text) != 0) return replace(token.text, swarm_.pick(members));
+      if (std::ranges::count(members, token.text) != 0) return replace(token.text, c_.pick(members));
     }
     return std::nullopt;
   }
 
   // A float may be on its way to an integer, so it stays small.
   Result change_literal() {
-    const Token& token = swarm_.pick(outline_.tokens);
+    const Token& token = c_.pick(outline_.tokens);
     if (!token.is_free || token.kind != Token::Kind::kNumber) return std::nullopt;
     const Numeric type = type_of_literal(token.text);
-    return replace(token.text,
-                   Expressions(swarm_).constant(type, type.is_float() ? Domain::kSmallFloat : Domain::kAny));
+    return replace(token.text, e_.constant(type, type.is_float() ? Domain::kSmallFloat : Domain::kAny));
   }
 
   // After an operator, a variable is read and not written.
   Result replace_operand() {
-    const size_t index = swarm_.below(outline_.tokens.size());
+    const size_t index = c_.below(outline_.tokens.size());
     const Token& token = outline_.tokens[index];
     const std::string_view before = outline_.at(index - 1);
     const std::string_view next = outline_.at(index + 1);
@@ -140,23 +120,22 @@ class Mutator {
     const auto is_step = [](std::string_view sign) { return sign == "++" || sign == "--"; };
     if (!token.is_free || !follows_operator || is_step(before) || is_step(next) || next == "=") return std::nullopt;
 
-    Expressions expressions(swarm_);
-    expressions.scope = outline_.scope_at(index);
-    const auto variable = std::ranges::find(expressions.scope, token.text, &Place::text);
+    c_.scope = outline_.scope_at(index);
+    const auto variable = std::ranges::find(c_.scope, token.text, &Place::text);
     std::optional<Numeric> type;
-    if (variable != expressions.scope.end()) type = variable->type.numeric;
+    if (variable != c_.scope.end() && variable->type.is_numeric()) type = variable->type.numeric;
     if (token.kind == Token::Kind::kNumber && type_of_literal(token.text).is_int()) type = type_of_literal(token.text);
     if (!type) return std::nullopt;
-    return replace(token.text, expressions.value(*type, swarm_.between(0, 2)));
+    if (c_.has(Feature::kRuleShapes) && c_.percent(50)) return replace(token.text, e_.shape(*type, 0, token.text));
+    return replace(token.text, e_.value(*type, c_.between(0, 2)));
   }
 
   Result insert_statements() {
-    const Statement& next = swarm_.pick(outline_.statements);
-    Expressions expressions(swarm_);
-    expressions.scope = outline_.scope_at(next.begin);
-    Statements statements(swarm_, expressions);
-    statements.next_name = first_unused_number();
-    statements.write(swarm_.between(1, 2));
+    const Statement& next = c_.pick(outline_.statements);
+    c_.scope = outline_.scope_at(next.begin);
+    Statements statements(e_);
+    c_.next_name = first_unused_number();
+    statements.write(c_.between(1, 2));
     if (statements.text.empty()) return std::nullopt;
     const std::string_view start = outline_.at(next.begin).substr(0, 0);
     return replace(start, statements.text.substr(statements.text.find_first_not_of(' ')) + "  ");
@@ -164,9 +143,38 @@ class Mutator {
 
   template <class Rewrite>
   Result rewrite_statement(const Rewrite& rewrite) {
-    const Statement& statement = swarm_.pick(outline_.statements);
+    const Statement& statement = c_.pick(outline_.statements);
     if (!statement.is_optional) return std::nullopt;
-    return replace(text_of(statement), rewrite(statement, std::string(text_of(statement))));
+    return replace(outline_.text_of(statement), rewrite(statement, std::string(outline_.text_of(statement))));
+  }
+
+  Result swap_statements() {
+    const Statement& first = c_.pick(outline_.statements);
+    const auto second = std::ranges::find(outline_.statements, first.end, &Statement::begin);
+    if (second == outline_.statements.end() || !first.is_optional || !second->is_optional) return std::nullopt;
+    const std::string_view before = outline_.text_of(first);
+    const std::string_view after = outline_.text_of(*second);
+    return replace({before.begin(), after.end()}, fmt::format("{}\n  {}", after, before));
+  }
+
+  // The same components in another order, which can be written if the old ones could.
+  Result change_swizzle() {
+    const size_t index = c_.below(outline_.tokens.size());
+    std::string letters(outline_.at(index));
+    if (!outline_.tokens[index].is_free || outline_.at(index - 1) != "." ||
+        letters.find_first_not_of("xyzw") != std::string::npos) {
+      return std::nullopt;
+    }
+    std::swap(letters.front(), c_.pick(letters));
+    return replace(outline_.at(index), letters);
+  }
+
+  // Any block can be std140, and its matrices can have either order.
+  Result change_layout() {
+    const std::string_view word = c_.pick(outline_.tokens).text;
+    if (word == "row_major" || word == "column_major") return replace(word, c_.one_of({"row_major", "column_major"}));
+    if (word != "std140" && word != "std430") return std::nullopt;
+    return replace(word, c_.one_of({"std140", "std140, row_major"}));
   }
 
   Result delete_statement() {
@@ -179,10 +187,10 @@ class Mutator {
 
   Result nest_statement() {
     return rewrite_statement([&](const Statement& statement, const std::string& old) {
-      Expressions expressions(swarm_);
-      expressions.scope = outline_.scope_at(statement.begin);
-      const std::string condition = expressions.value(kBool, 1);
-      if (swarm_.percent(25)) return "do { " + old + " } while (false);";
+      c_.scope = outline_.scope_at(statement.begin);
+      const std::string condition = e_.value(kBool, 1);
+      if (c_.percent(25) && !old.contains("continue") && !old.contains("break"))
+        return "do { " + old + " } while (false);";
       return "if (" + condition + ") { " + old + " }";
     });
   }
@@ -200,7 +208,8 @@ class Mutator {
 
   std::string_view text_;
   const Outline outline_;
-  Swarm swarm_;
+  Context c_;
+  Expressions e_{c_};
 };
 
 }  // namespace
@@ -208,10 +217,6 @@ class Mutator {
 
 std::optional<std::string> mutate_glsl(std::string_view text, uint64_t seed) {
   return glsl::Mutator(text, seed).mutate();
-}
-
-std::optional<std::string> cross_glsl(std::string_view text, std::string_view donor, uint64_t seed) {
-  return glsl::Mutator(text, seed).cross(donor);
 }
 
 }  // namespace shakedown::fuzz

@@ -77,9 +77,16 @@ void Outline::pair_brackets() {
   }
 }
 
+// `if (...) break;` or `if (...) {} else break;`
+bool Outline::is_loop_exit(size_t index) const {
+  if (at(index) != "if" || at(index + 1) != "(") return false;
+  const size_t body = after(index + 1);
+  return at(body) == "break" || (at(body + 2) == "else" && at(body + 3) == "break");
+}
+
 void Outline::find_steering_names() {
   for (size_t index = 0; index + 1 < tokens.size(); ++index) {
-    if (!is_one_of(at(index), {"for", "while"})) continue;
+    if (!is_one_of(at(index), {"for", "while"}) && !is_loop_exit(index)) continue;
     for (const size_t end = after(++index); index + 1 < end; ++index) {
       if (tokens[index].kind == Token::Kind::kName && !find_numeric(at(index))) steering_.insert(at(index));
     }
@@ -141,26 +148,26 @@ void Outline::read_block(size_t brace, bool is_switch) {
     while (at(second) == "[") second = after(second);
     const bool is_declaration =
         !is_keyword && at(begin) != "{" && second < end && tokens[second].kind == Token::Kind::kName;
-    const bool steers = steering_.contains(at(begin)) || steering_.contains(at(second));
-    const bool is_steering = steers && !is_keyword;
-    if (is_steering || at(begin) == "const") protect(begin, end);
+    const bool is_steering = (steers(at(begin)) || steers(at(second))) && !is_keyword;
+    if (is_steering || is_loop_exit(begin) || at(begin) == "const") protect(begin, end);
     if (is_declaration && at(begin) != "return" && at(end - 1) == ";" && at(end - 3) != at(begin)) {
       read_declaration(begin, end, end, limit, at(begin) != "const");
     }
-    const bool ends_flow = is_one_of(at(begin), {"return", "break"});
+    const bool ends_flow = is_one_of(at(begin), {"return", "break"}) || is_loop_exit(begin);
     statements.push_back({begin, end, !is_declaration && !is_steering && !ends_flow});
   }
 }
 
-// Only the first name of a declaration is read, and only if it is a scalar or a vector.
+// Only the first name of a declaration is read, and only if it is a scalar, a vector or a matrix.
 void Outline::read_declaration(size_t begin, size_t end, size_t scope_begin, size_t scope_end, bool is_writable) {
   for (size_t index = begin; index + 1 < end && at(index) != "="; index = after(index)) {
-    const std::optional<Numeric> type = find_numeric(at(index));
+    const std::optional<Numeric> numeric = find_numeric(at(index));
+    const std::optional<Type> type = numeric ? Type::of(*numeric) : find_matrix(at(index));
     const std::string_view name = at(index + 1);
     if (!type || tokens[index + 1].kind != Token::Kind::kName || !is_one_of(at(index + 2), {"=", ";", ",", ")"}))
       continue;
-    variables_.push_back(
-        {{std::string(name), Type::of(*type), is_writable && !steering_.contains(name)}, scope_begin, scope_end});
+    const auto access = is_writable && !steers(name) ? Place::Access::kVariable : Place::Access::kReadOnly;
+    variables_.push_back({{std::string(name), *type, access}, scope_begin, scope_end});
     return;
   }
 }
@@ -197,7 +204,7 @@ void Outline::protect_guards() {
     } else if (text == "[") {
       protect(index, after(index));
     } else if (is_one_of(text, {"for", "while", "clamp", "bitfieldExtract", "bitfieldInsert"}) ||
-               text.contains("Offset")) {
+               text.contains("Offset") || text.starts_with("textureGather")) {
       protect(index, end_of_operand(index));
     }
   }

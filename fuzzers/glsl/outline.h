@@ -4,12 +4,13 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <unordered_set>
 #include <vector>
 
-#include "fuzzers/glsl/expressions.h"
+#include "fuzzers/glsl/context.h"
 
 namespace shakedown::fuzz::glsl {
 
@@ -36,8 +37,15 @@ class Outline {
   // Empty past either end.
   std::string_view at(size_t index) const { return index < tokens.size() ? tokens[index].text : std::string_view(); }
 
-  // The scalars and vectors that are declared before a token, and can be read there.
+  // The scalars, vectors and matrices that are declared before a token, and can be read there.
   std::vector<Place> scope_at(size_t index) const;
+
+  // Whether a loop's end may hang on the variable.
+  bool steers(std::string_view name) const { return steering_.contains(name); }
+
+  std::string_view text_of(const Statement& statement) const {
+    return {at(statement.begin).begin(), at(statement.end - 1).end()};
+  }
 
   std::vector<Token> tokens;
   std::vector<Statement> statements;
@@ -58,11 +66,12 @@ class Outline {
   size_t end_of_statement(size_t begin, size_t limit) const;
   size_t end_of_operand(size_t begin) const;
   size_t after(size_t index) const { return std::max(tokens[index].partner, index) + 1; }
+  bool is_loop_exit(size_t index) const;
   void protect(size_t begin, size_t end);
   void protect_guards();
 
   std::vector<Variable> variables_;
-  std::unordered_set<std::string_view> steering_;  // Names in the headers of loops, and `out` parameters.
+  std::unordered_set<std::string_view> steering_;  // Names in the headers and exits of loops, and `out` parameters.
 };
 
 }  // namespace shakedown::fuzz::glsl

@@ -1,3 +1,5 @@
+// The table of statements, and those that declare, assign and show values.
+
 #include "fuzzers/glsl/statements.h"
 
 #include <fmt/core.h>
@@ -5,13 +7,11 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+#include <vector>
+
+#include "fuzzers/glsl/interface.h"
 
 namespace shakedown::fuzz::glsl {
-namespace {
-
-constexpr int kMaxNesting = 3;
-
-}  // namespace
 
 void Statements::write(int count) {
   budget_ = count;
@@ -22,254 +22,191 @@ void Statements::run(int count) {
   using Statement = void (Statements::*)();
   static constexpr auto kStatements = std::to_array<Choice<Statement>>({
       {4, Feature::kAlways, &Statements::declaration},
-      {9, Feature::kAlways, &Statements::assignment},
+      {10, Feature::kAlways, &Statements::assignment},
       {6, Feature::kAlways, &Statements::compound_assignment},
-      {6, Feature::kAlways, &Statements::observation},
-      {2, Feature::kAtomics, &Statements::atomic},
-      {3, Feature::kCalls, &Statements::any_call},
+      {5, Feature::kAlways, &Statements::observation},
+      {3, Feature::kRuleShapes, &Statements::observe_shape},
+      {1, Feature::kAlways, &Statements::side_effects},
+      {4, Feature::kSideEffects, &Statements::side_effects},
+      {4, Feature::kCalls, &Statements::any_call},
+      {5, Feature::kAtomics, &Statements::atomic},
+      {5, Feature::kImages, &Statements::image_write},
+      {1, Feature::kSharedMemory, &Statements::barrier},
+      {2, Feature::kAlways, &Statements::emission},
       {7, Feature::kIfs, &Statements::selection},
-      {3, Feature::kSwitches, &Statements::multiway},
-      {5, Feature::kLoops, &Statements::loop},
-      {3, Feature::kJumps, &Statements::jump},
+      {4, Feature::kSwitches, &Statements::multiway},
+      {1, Feature::kIfs, &Statements::shadowing_block},
+      {3, Feature::kMacros, &Statements::conditional_text},
+      {7, Feature::kLoops, &Statements::loop},
+      {4, Feature::kJumps, &Statements::jump},
   });
-  for (; count > 0 && budget_ > 0; --count) {
+  // A kind that cannot stand here writes nothing, and another is drawn.
+  for (int attempts = 4 * count; count > 0 && budget_ > 0 && attempts > 0; --attempts) {
+    const size_t before = text.size();
     --budget_;
-    (this->*swarm_.choose(kStatements))();
+    (this->*c_.choose(kStatements))();
+    text.size() > before ? --count : ++budget_;
   }
 }
 
 void Statements::line(std::string_view statement) { text += fmt::format("{:{}}{}\n", "", 2 * indent, statement); }
 
-std::string Statements::new_name(char initial) { return fmt::format("{}{}", initial, next_name++); }
-
-void Statements::block(std::string_view opening, std::string_view closing) {
-  std::vector<Place>& scope = expressions_.scope;
-  const auto outer_variables = std::ssize(scope);
-  line(opening);
-  ++indent;
-  ++nesting_;
-  ++budget_;  // So that it is seldom empty.
-  run(swarm_.between(1, 3));
-  --nesting_;
-  --indent;
-  line(closing);
-  scope.erase(scope.begin() + outer_variables, scope.end());
+std::string Statements::initializer(const Type& type) {
+  if (type.is_numeric()) return c_.percent(30) ? e_.constant(type) : e_.convertible(type.numeric, c_.between(0, 2));
+  if (!c_.offers(kDesktop450) || c_.percent(85))
+    return c_.percent(25) ? e_.constant(type) : e_.object(type, c_.between(0, 2));
+  std::string list;
+  for (unsigned index = 0; index < type.length; ++index)
+    list += (index == 0 ? "" : ", ") + e_.object(type.part(index), 0);
+  return "{" + list + "}";
 }
 
-void Statements::declare(const Type& type) {
-  const Type* element = &type;
-  while (!element->is_numeric() && element->kind != Type::Kind::kStruct) element = element->parts.data();
-  const bool is_float = element->numeric.is_float();
-  std::string initializer;
-  if (!is_float || !swarm_.has(Feature::kUndefinedFloats) || swarm_.percent(60)) {
-    // glslang folds operations on literals itself. Constants reach our folder through variables.
-    initializer =
-        " = " + (swarm_.percent(40) ? expressions_.constant(type) : expressions_.object(type, swarm_.between(0, 2)));
+Place Statements::declare(const Type& type) {
+  Place variable = {c_.new_name('v'), type};
+  const bool has_only_floats =
+      !type.holds([](const Type& part) { return part.is_numeric() && !part.numeric.is_float(); });
+  const std::string declaration =
+      (has_only_floats && c_.has(Feature::kPrecise) ? "precise " : "") +
+      (c_.offers(kSince120) && c_.percent(50) ? type.name + " " + variable.text : type.declare(variable.text));
+  if (has_only_floats && c_.has(Feature::kUndefinedFloats) && c_.percent(25)) {
+    line(declaration + ";");
+  } else if (type.vector_count() <= 4 && c_.percent(15)) {
+    line(declaration + ";");
+    fill(variable, /*with_constants=*/c_.percent(70));
+  } else {
+    line(fmt::format("{} = {};", declaration, initializer(type)));
   }
-  const std::string name = new_name('v');
-  line(fmt::format("{}{} {}{};", is_float && swarm_.has(Feature::kPrecise) ? "precise " : "", type.name, name,
-                   initializer));
-  expressions_.scope.push_back({name, type});
+  return c_.scope.emplace_back(variable);
+}
+
+void Statements::fill(const Place& place, bool with_constants) {
+  const Type& type = place.type;
+  const bool is_split = !type.is_value() || (type.vector_count() <= 4 && c_.percent(type.is_numeric() ? 15 : 50));
+  const unsigned count = type.is_numeric() ? type.numeric.components : type.length;
+  if (!is_split || (type.is_numeric() && count == 1)) {
+    return line(fmt::format("{} = {};", place.text, with_constants ? e_.constant(type) : e_.object(type, 1)));
+  }
+  for (unsigned index = 0; index < count; ++index) {
+    const std::string step = type.members.empty() ? fmt::format("[{}]", index) : "." + type.members[index];
+    fill({place.text + step, type.is_numeric() ? Type::of(type.numeric.scalar()) : type.part(index)}, with_constants);
+  }
 }
 
 void Statements::declaration() {
-  declare(!types.empty() && swarm_.percent(50) ? swarm_.pick(types) : Type::of(swarm_.numeric()));
+  const Type type = c_.has(Feature::kMatrices) && c_.percent(30) ? c_.matrix() : c_.any_type();
+  if (!c_.has(Feature::kConstantExpressions) || c_.percent(75)) {
+    declare(type);
+    return;
+  }
+  const Place constant = {c_.new_name('k'), type, Place::Access::kConstant};
+  line(fmt::format("const {} = {};", type.declare(constant.text), e_.constant_expression(type, 2)));
+  c_.scope.push_back(constant);
 }
 
 std::optional<Place> Statements::writable_place() {
-  std::vector<const Place*> candidates;
-  for (const Place& variable : expressions_.scope) {
-    if (variable.is_writable) candidates.push_back(&variable);
-  }
-  if (candidates.empty()) return std::nullopt;
-  return *swarm_.pick(candidates);
+  return e_.find_place([](const Type& part) { return part.is_value(); },
+                       [](const Place& variable) { return variable.is_writable(); });
 }
 
 void Statements::assignment() {
   std::optional<Place> place = writable_place();
   if (!place) return;
-  while (!place->type.is_numeric() && swarm_.percent(80)) {
-    place = expressions_.part_of(*place, swarm_.below(place->type.parts.size()));
+  while (!place->type.is_numeric() && c_.percent(70)) place = e_.part_of(*place, c_.below(place->type.length));
+  if (const unsigned width = place->type.numeric.components; width > 1 && c_.percent(50)) {
+    place = e_.components_of(*place, c_.percent(40) ? 1 : c_.between(1, width));
   }
-  if (const Numeric whole = place->type.numeric; whole.components > 1 && swarm_.percent(40)) {
-    // A run of neighbours, which may wrap round, names no component twice.
-    const unsigned count = swarm_.between(1, whole.components);
-    const unsigned first = swarm_.below(whole.components);
-    std::string selector = ".";
-    for (unsigned index = 0; index < count; ++index) selector += "xyzw"[(first + index) % whole.components];
-    if (count == 1 && swarm_.has(Feature::kDynamicIndices)) {
-      selector = fmt::format("[{}]", expressions_.below(kUint, whole.components, 0));
-    }
-    place = {place->text + selector, Type::of(whole.wide(count))};
-  }
-  line(fmt::format("{} = {};", place->text, expressions_.object(place->type, swarm_.between(0, 3))));
+  const Type& type = place->type;
+  const int depth = c_.between(0, 3);
+  line(fmt::format("{} = {};", place->text,
+                   type.is_numeric() ? e_.convertible(type.numeric, depth) : e_.object(type, depth)));
 }
 
 void Statements::compound_assignment() {
-  const std::optional<Place> variable = writable_place();
-  if (!variable) return;
-  const Place place = expressions_.leaf_of(*variable);
-  const Numeric type = place.type.numeric;
+  std::optional<Place> place = writable_place();
+  if (!place) return;
   const auto update = [&](std::string_view sign, const std::string& operand) {
-    line(fmt::format("{} {}= {};", place.text, sign, operand));
+    line(fmt::format("{} {}= {};", place->text, sign, operand));
   };
-  if (type.is_bool()) return update("", expressions_.value(type, 2));
-  switch (swarm_.below(type.is_int() ? 8 : 4)) {
-    case 0: return line(place.text + swarm_.one_of({"++;", "--;"}));
-    case 4:
-    case 5: return update(swarm_.one_of({"&", "|", "^"}), expressions_.value(type, 1));
-    case 6: return update(swarm_.one_of({"/", "%"}), expressions_.divisor(type, 1));
-    case 7: return update(swarm_.one_of({"<<", ">>"}), expressions_.below(type, type.bits, 1));
-    default: return update(swarm_.one_of({"+", "-", "*"}), expressions_.value(type, swarm_.between(0, 2)));
+  const auto square = [&](Numeric column, unsigned side) {
+    return e_.object(Type::matrix(column.wide(side), side), 0);
+  };
+  while (!place->type.is_numeric()) {
+    if (const Type& type = place->type; type.kind == Type::Kind::kMatrix && c_.percent(60)) {
+      const Numeric column = type.part(0).numeric;
+      switch (c_.below(4)) {
+        case 0: return update("*", square(column, type.length));
+        case 1: return line(place->text + c_.one_of({"++;", "--;"}));
+        case 2: return update("*", e_.value(column.scalar(), 1));
+        default: return update("-", e_.object(type, 1));
+      }
+    }
+    place = e_.part_of(*place, c_.below(place->type.length));
   }
+  if (const unsigned width = place->type.numeric.components; width > 1 && c_.percent(35)) {
+    place = e_.components_of(*place, c_.between(1, width));
+  }
+  const Numeric type = place->type.numeric;
+  if (type.is_bool()) return update("", e_.value(type, 2));
+  if (type.is_float() && !type.is_scalar() && c_.has(Feature::kMatrices) && c_.percent(30)) {
+    return update("*", square(type, type.components));
+  }
+  const Numeric operand = c_.percent(25) ? type.scalar() : type;
+  const std::string_view sign = type.is_int() && c_.offers(kSince130)
+                                    ? c_.one_of({"+", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"})
+                                    : c_.one_of({"+", "+", "-", "*", "/"});
+  const bool may_be_negative = type.is_signed && c_.dialect.suits_glslang;
+  if (c_.percent(12) || (sign == "%" && may_be_negative)) return line(place->text + c_.one_of({"++;", "--;"}));
+  if (type.is_int() && (sign == "/" || sign == "%")) return update(sign, e_.divisor(operand, 1));
+  update(sign, sign.size() == 2 ? e_.below(operand, type.bits, 1) : e_.value(operand, c_.between(0, 2)));
 }
 
 void Statements::observation() {
-  if (!new_output) return assignment();
-  const Numeric type = swarm_.numeric();
-  const int depth = swarm_.between(1, 3);
-  if (swarm_.percent(40)) return write_output(type, expressions_.loose_value(type, depth), /*is_exact=*/false);
-  write_output(type, expressions_.value(type, depth), /*is_exact=*/!type.is_float());
+  if (!has_outputs()) return;
+  const Numeric type = c_.numeric();
+  const int depth = c_.between(1, 3);
+  if (c_.percent(40)) return write_output(type, e_.loose_value(type, depth), /*is_exact=*/false);
+  write_output(type, e_.value(type, depth), /*is_exact=*/!type.is_float());
+}
+
+void Statements::observe_shape() {
+  if (!has_outputs()) return;
+  auto [value, type] = e_.loose_shape(c_.percent(20) ? 1 : 0);
+  if (type.is_float() && c_.has(Feature::kPrecise) && c_.percent(60)) {
+    const std::string name = c_.new_name('v');
+    line(fmt::format("precise {} {} = {};", name_of(type), name, std::exchange(value, name)));
+  }
+  write_output(type, value, /*is_exact=*/false);
 }
 
 void Statements::observe(const Place& place) {
-  const Place leaf = expressions_.leaf_of(place);
+  if (!has_outputs()) return;
+  if (!place.type.is_numeric() && c_.offers(kSince430) && c_.percent(50)) {
+    return line(fmt::format("{} = {};", c_.interface->new_buffer_member(place.type), place.text));
+  }
+  const Place leaf = e_.leaf_of(place);
   write_output(leaf.type.numeric, leaf.text, /*is_exact=*/!leaf.type.numeric.is_float());
 }
 
-// Work for the folder: expressions that see only variables whose values are known.
+// Work for the folders. The front end folds what is `const`, and the passes fold what reaches them through variables.
 void Statements::observe_constants() {
-  const auto new_input = std::exchange(expressions_.new_input, nullptr);
-  const std::vector<Place> scope = std::exchange(expressions_.scope, {});
-  const Numeric type = swarm_.numeric();
-  for (int count = 3; count > 0; --count) {
-    const Place& variable = expressions_.scope.emplace_back(new_name('k'), Type::of(type));
-    line(fmt::format("{} {} = {};", variable.type.name, variable.text, expressions_.constant(type)));
+  const Numeric type = c_.numeric();
+  const bool is_const = c_.percent(c_.dialect.suits_glslang ? 0 : 25);
+  Surroundings others = std::exchange<Surroundings>(c_, {});
+  for (const Numeric each : {type, type, c_.numeric().wide(type.components)}) {
+    const Place& variable = c_.scope.emplace_back(c_.new_name('k'), Type::of(each));
+    line(fmt::format("{}{} = {};", is_const ? "const " : "", variable.type.declare(variable.text), e_.constant(each)));
   }
-  for (int count = swarm_.between(2, 6); count > 0; --count) {
-    write_output(type, expressions_.loose_value(type, 2), /*is_exact=*/false);
+  std::vector<Expressions::Shape> values;
+  for (int count = c_.between(2, 5); count > 0; --count) {
+    const Numeric result = c_.percent(70) ? type : c_.numeric().wide(type.components);
+    values.push_back({e_.loose_value(result, c_.between(1, 2)), result});
   }
-  expressions_.scope = scope;
-  expressions_.new_input = new_input;
+  std::swap<Surroundings>(c_, others);
+  for (const auto& [value, result] : values) write_output(result, value, /*is_exact=*/false);
 }
 
 void Statements::write_output(Numeric type, const std::string& value, bool is_exact) {
-  const Numeric stored = type.is_bool() ? kUint.wide(type.components) : type;
-  // A sum shows every iteration, where a store would show only the last.
-  const bool is_summed = is_exact && in_loop_;
-  line(fmt::format("{} {} {};", new_output(stored, is_summed), is_summed ? "+=" : "=",
-                   stored == type ? value : fmt::format("{}({})", name_of(stored), value)));
-}
-
-void Statements::atomic() {
-  if (!new_output) return;
-  const Numeric type = swarm_.one_of({kInt, kUint});
-  const std::string name = new_name('v');
-  line(fmt::format("{} {} = atomic{}({}, {});", name_of(type), name,
-                   swarm_.one_of({"Add", "Min", "Max", "Xor", "Exchange"}), new_output(type, /*in_buffer=*/true),
-                   expressions_.value(type, 1)));
-  expressions_.scope.push_back({name, Type::of(type)});
-}
-
-void Statements::any_call() {
-  if (!callees.empty()) call(swarm_.pick(callees));
-}
-
-void Statements::call(const Function& callee) {
-  std::vector<Place>& scope = expressions_.scope;
-  std::vector<std::string> written;  // The order in which arguments are copied back is undefined, so these must differ.
-  std::string arguments;
-  for (const auto& [qualifier, type] : callee.parameters) {
-    if (!arguments.empty()) arguments += ", ";
-    if (qualifier == "in") {
-      arguments += expressions_.object(type, 1);
-      continue;
-    }
-    const auto variable = std::ranges::find_if(scope, [&](const Place& place) {
-      return place.is_writable && place.type.name == type.name && std::ranges::count(written, place.text) == 0;
-    });
-    const size_t index = variable - scope.begin();
-    if (index == scope.size()) declare(type);
-    written.push_back(scope[index].text);
-    arguments += written.back();
-  }
-  if (!callee.result) return line(fmt::format("{}({});", callee.name, arguments));
-  const Place result = {new_name('v'), *callee.result};
-  line(fmt::format("{} {} = {}({});", result.type.name, result.text, callee.name, arguments));
-  scope.push_back(result);
-  if (nesting_ > 0) observe(result);
-}
-
-void Statements::selection() {
-  if (nesting_ >= kMaxNesting) return;
-  const std::string opening = fmt::format("if ({}) {{", expressions_.value(kBool, swarm_.between(0, 2)));
-  block(opening);
-  if (swarm_.percent(50)) block("else {");
-}
-
-void Statements::multiway() {
-  if (nesting_ >= kMaxNesting) return;
-  line(fmt::format("switch ({} & 7) {{", expressions_.value(kInt, 1)));
-  const bool was_in_switch = std::exchange(in_switch_, true);
-  const int count = swarm_.between(1, 4);
-  const int default_case = swarm_.between(0, count + 1);
-  int label = -1;
-  ++indent;
-  for (int index = 0; index < count; ++index) {
-    if (swarm_.percent(25)) line(fmt::format("case {}:", ++label));
-    label += swarm_.between(1, 2);
-    const std::string opening = index == default_case ? "default: {" : fmt::format("case {}: {{", label);
-    block(opening, swarm_.percent(65) ? "} break;" : "}");
-  }
-  --indent;
-  in_switch_ = was_in_switch;
-  line("}");
-}
-
-// The counter is stepped in the loop's header, and nowhere else, so `continue` cannot skip it.
-void Statements::loop() {
-  if (nesting_ >= kMaxNesting - 1) return;
-  const Numeric type = swarm_.integer();
-  const std::string name = new_name('i');
-  const auto number = [&](int value) { return literal(type, splat(value)); };
-  const int first = swarm_.between(type.is_signed ? -3 : 0, 4);
-  const int step = swarm_.one_of({1, 1, 2, 3});
-  const std::string last = number(first + (step * swarm_.between(0, 4)));
-  const std::string bound = expressions_.below(type, 4, 0);
-  const auto start_at = [&](const std::string& value) {
-    return fmt::format("{} {} = {};", name_of(type), name, value);
-  };
-
-  const bool was_in_loop = std::exchange(in_loop_, true);
-  expressions_.scope.push_back({name, Type::of(type), /*is_writable=*/false});
-  const unsigned form = swarm_.below(6);
-  if (form < 2) {
-    const std::string_view test = swarm_.one_of({"<", "<=", "!="});
-    block(fmt::format("for ({0} {1} {2} {3}; {1} += {4}) {{", start_at(number(first)), name, test, last, number(step)));
-  } else if (form == 2) {
-    block(fmt::format("for ({0} {1} > {2}; {1} -= {3}) {{", start_at(last), name, number(first), number(step)));
-  } else if (form == 3) {
-    block(fmt::format("for ({0} {1} < {2}; ++{1}) {{", start_at(number(0)), name, bound));
-  } else {
-    line(start_at(number(0)));
-    form == 4 ? block(fmt::format("while ({}++ < {}) {{", name, bound))
-              : block("do {", fmt::format("}} while (++{} < {});", name, bound));
-  }
-  if (form < 4) expressions_.scope.pop_back();
-  in_loop_ = was_in_loop;
-}
-
-void Statements::jump() {
-  std::vector<std::string> jumps;
-  if (in_loop_) jumps = {"break", "break", "continue", "continue"};
-  if (in_switch_) jumps.emplace_back("break");
-  if (function != nullptr && (nesting_ > 0 || function->name != "main")) {
-    jumps.push_back(function->result ? "return " + expressions_.object(*function->result, 1) : "return");
-  }
-  if (may_discard && nesting_ > 0) jumps.emplace_back("discard");
-  if (jumps.empty()) return;
-  if (nesting_ > 0 && swarm_.percent(20)) return line(swarm_.pick(jumps) + ";");
-  line(fmt::format("if ({}) {};", expressions_.value(kBool, 1), swarm_.pick(jumps)));
+  line(c_.interface->output(type, value, /*sums=*/is_exact && in_loop));
 }
 
 }  // namespace shakedown::fuzz::glsl

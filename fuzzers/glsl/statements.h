@@ -2,74 +2,77 @@
 
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "fuzzers/glsl/expressions.h"
 
 namespace shakedown::fuzz::glsl {
 
-struct Parameter {
-  std::string_view qualifier;  // "in", "out" or "inout".
-  Type type;
-};
-
-struct Function {
-  std::string name;
-  std::optional<Type> result = {};
-  std::vector<Parameter> parameters = {};
-};
-
 class Statements {
  public:
-  Statements(Swarm& swarm, Expressions& expressions) : swarm_(swarm), expressions_(expressions) {}
+  explicit Statements(Expressions& expressions) : e_(expressions), c_(expressions.context()) {}
 
   // Writes up to `count` statements, counting those inside others.
   void write(int count);
+  void line(std::string_view statement);
 
-  void declare(const Type& type);
-  void call(const Function& callee);
+  Place declare(const Type& type);
+  void fill(const Place& place, bool with_constants);  // Writes all of it, and reads none.
   void observe(const Place& place);
   void observe_constants();
-  void line(std::string_view statement);
-  std::string new_name(char initial);
+  void observe_shape();
+  void call(const Function& callee);
 
   std::string text;
   int indent = 1;
-  unsigned next_name = 0;
 
-  // What a mutator does not know it leaves unset, and statements that need it are not written.
-  std::vector<Type> types;
-  std::vector<Function> callees;
+  // If it is unknown, no statement returns from it.
   const Function* function = nullptr;
-  bool may_discard = false;
-  std::function<std::string(Numeric, bool in_buffer)> new_output;
+  bool in_loop = false;
 
  private:
   void run(int count);
-  void block(std::string_view opening, std::string_view closing = "}");
+  bool has_outputs() const { return c_.interface != nullptr && (function == nullptr || !function->is_pure); }
   std::optional<Place> writable_place();
+  std::string initializer(const Type& type);
   void declaration();
   void assignment();
   void compound_assignment();
   void observation();
   void write_output(Numeric type, const std::string& value, bool is_exact);
-  void atomic();
+
+  // effects.cpp
+  void side_effects();
   void any_call();
+  void atomic();
+  void image_write();
+  void barrier();
+  void emission();
+
+  // control_flow.cpp
+  void block(std::string_view opening, std::string_view closing = "}", std::string_view first = {},
+             std::string_view last = {});
+  std::string condition();
   void selection();
   void multiway();
-  void loop();
+  void shadowing_block();
+  void conditional_text();
+  std::string draw_jump();
   void jump();
 
-  Swarm& swarm_;
-  Expressions& expressions_;
+  // loops.cpp
+  void loop();
+
+  Expressions& e_;
+  Context& c_;
   int budget_ = 0;
   int nesting_ = 0;
-  bool in_loop_ = false;
+  int trips_ = 1;  // How often the loops around may run this code.
   bool in_switch_ = false;
+  bool may_continue_ = true;  // Not if that would skip the step of a counter.
+  bool may_have_returned_ = false;
 };
 
 }  // namespace shakedown::fuzz::glsl

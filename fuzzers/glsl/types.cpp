@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/types/float_bits.h"
 
@@ -58,14 +59,41 @@ std::string scalar_literal(Numeric type, uint64_t bits) {
 Type Type::of(Numeric numeric) { return {Kind::kNumeric, name_of(numeric), numeric}; }
 
 Type Type::matrix(Numeric column, unsigned columns) {
-  return {Kind::kMatrix, fmt::format("{}mat{}x{}", spelling_of(column).prefix, columns, column.components), Numeric(),
-          std::vector(columns, of(column))};
+  std::string name = fmt::format("{}mat{}", spelling_of(column).prefix, columns);
+  if (columns != column.components) name += fmt::format("x{}", column.components);
+  return {Kind::kMatrix, name, Numeric(), columns, {of(column)}};
 }
 
 Type Type::array(const Type& element, unsigned length) {
   std::string name = element.name;
-  name.insert(std::min(name.find('['), name.size()), fmt::format("[{}]", length));
-  return {Kind::kArray, name, Numeric(), std::vector(length, element)};
+  if (element.is_value()) name.insert(std::min(name.find('['), name.size()), fmt::format("[{}]", length));
+  return {Kind::kArray, name, Numeric(), length, {element}};
+}
+
+void Type::add_member(std::string member, Type type) {
+  members.push_back(std::move(member));
+  parts.push_back(std::move(type));
+  ++length;
+}
+
+bool Type::holds(FunctionRef<bool(const Type&)> is_wanted) const {
+  return is_wanted(*this) || std::ranges::any_of(parts, [&](const Type& each) { return each.holds(is_wanted); });
+}
+
+bool Type::holds_floats() const {
+  return holds([](const Type& each) { return each.numeric.is_float(); });
+}
+
+unsigned Type::vector_count() const {
+  if (kind != Kind::kStruct) return parts.empty() ? 1 : length * parts[0].vector_count();
+  unsigned count = 0;
+  for (const Type& member : parts) count += member.vector_count();
+  return count;
+}
+
+std::string Type::declare(std::string_view variable) const {
+  const size_t bracket = std::min(name.find('['), name.size());
+  return fmt::format("{} {}{}", name.substr(0, bracket), variable, name.substr(bracket));
 }
 
 std::string name_of(Numeric type) {
@@ -80,6 +108,21 @@ std::optional<Numeric> find_numeric(std::string_view name) {
                                 : std::ranges::find(kSpellings, name, &Spelling::name);
   if (found == kSpellings.end()) return std::nullopt;
   return found->scalar.wide(is_vector ? name.back() - '0' : 1);
+}
+
+std::optional<Type> find_matrix(std::string_view name) {
+  const size_t middle = name.find("mat");
+  if (middle == std::string_view::npos) return std::nullopt;
+  const auto* found = std::ranges::find(kSpellings, name.substr(0, middle), &Spelling::prefix);
+  const std::string_view size = name.substr(middle + 3);
+  const auto is_count = [](char digit) { return digit >= '2' && digit <= '4'; };
+  const bool has_size = size.size() == 1 || (size.size() == 3 && size[1] == 'x');
+  if (found == kSpellings.end() || !has_size || !is_count(size.front()) || !is_count(size.back())) return std::nullopt;
+  return Type::matrix(found->scalar.wide(size.back() - '0'), size.front() - '0');
+}
+
+std::string converted(const std::string& text, Numeric from, Numeric to) {
+  return from == to ? text : fmt::format("{}({})", name_of(to), text);
 }
 
 std::string literal(Numeric type, const Components& components) {

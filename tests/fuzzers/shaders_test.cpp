@@ -150,7 +150,7 @@ TEST(Outline, KnowsWhatIsInScopeAndWhatSteersALoop) {
   const auto here = std::ranges::find(outline.tokens, "HERE", &glsl::Token::text);
   std::vector<std::string> scope;
   for (const glsl::Place& place : outline.scope_at(here - outline.tokens.begin())) {
-    scope.push_back(fmt::format("{}{} {}", place.is_writable ? "" : "const ", place.type.name, place.text));
+    scope.push_back(fmt::format("{}{} {}", place.is_writable() ? "" : "const ", place.type.name, place.text));
   }
   EXPECT_THAT(scope, ElementsAre("const vec2 uv", "const int n", "uint sum"));
 }
