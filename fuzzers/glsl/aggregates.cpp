@@ -25,7 +25,9 @@ std::string Expressions::object(const Type& type, int depth) {
   if (type.is_numeric()) return value(type.numeric, depth);
   if (type.kind == Type::Kind::kHandle) return c_.interface->handle(type);
   if (type.kind == Type::Kind::kMatrix && depth > 0 && c_.percent(80)) return matrix(type, depth - 1);
-  if (depth > 0 && c_.percent(15) && c_.offers(kDesktop130)) {
+  // glslang 12 writes invalid SPIR-V for a choice between arrays or structs of different layouts.
+  const bool may_choose = type.kind == Type::Kind::kMatrix || (c_.offers(kDesktop130) && !c_.dialect.suits_glslang);
+  if (depth > 0 && may_choose && c_.percent(15)) {
     const std::string condition = value(kBool, 0);
     const std::string first = object(type, 0);
     return fmt::format("({} ? {} : {})", condition, first, object(type, 0));

@@ -79,7 +79,9 @@ void Statements::multiway() {
     if (&label != &labels.back() && c_.percent(30)) {
       line(label);
     } else {
-      const std::string jump = c_.percent(15) ? draw_jump() : c_.percent(60) ? "break;" : "";
+      std::string jump = c_.percent(15) ? draw_jump() : c_.percent(60) ? "break;" : "";
+      // glslang 12 takes an empty block after the last label for no statement.
+      if (jump.empty() && &label == &labels.back()) jump = "break;";
       block(label + " {", jump.empty() ? "}" : "} " + jump);
     }
   }

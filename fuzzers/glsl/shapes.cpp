@@ -123,7 +123,10 @@ class ShapeWriter {
       : e_(expressions), c_(expressions.context()), pattern_(pattern), own_(wanted), depth_(depth) {
     integer_ = wanted.is_int() ? wanted : c_.integer().wide(wanted.components);
     real_ = wanted.is_float() ? wanted : c_.real().wide(wanted.components);
-    if (has_op(pattern, [](const OpSpelling* row) { return row->needs_32_bits; })) {
+    const auto needs_32_bits = [&](const OpSpelling* row) {
+      return row->needs_32_bits || (c_.dialect.suits_glslang && (row->op == Op::kIAbs || row->op == Op::kISign));
+    };
+    if (has_op(pattern, needs_32_bits)) {
       integer_.bits = 32;
       real_.bits = std::min<uint8_t>(real_.bits, 32);
     }
