@@ -29,6 +29,13 @@ std::vector<std::string> own_command() {
   return words;
 }
 
+// So that builds are the same anywhere, they record each source file as build/PRESET/FILE.
+std::string source_mapping() {
+  const std::filesystem::path build = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  return fmt::format(R"(set substitute-path "build/{}" "{}")", build.filename().string(),
+                     build.parent_path().parent_path().string());
+}
+
 // Returns only if there is no such program.
 void become_debugger(std::vector<std::string> words) {
   for (std::string& word : own_command()) words.push_back(std::move(word));
@@ -50,7 +57,7 @@ ExitStatus break_before(const replay::Case& replayed, std::string_view step) {
     _exit(std::to_underlying(ExitStatus::kFinding));  // LeakSanitizer cannot do its last check under a debugger.
   }
   // The trap is in the harness. A pass is one function of its own name, so the debugger can go on to its first line.
-  std::vector<std::string> gdb = {"gdb", "-quiet", "-ex", "run"};
+  std::vector<std::string> gdb = {"gdb", "-quiet", "-ex", source_mapping(), "-ex", "run"};
   std::vector<std::string> lldb = {"lldb", "-o", "run"};
   if (const Pass* pass = find_pass(step)) {
     gdb.insert(gdb.end(), {"-ex", fmt::format("tbreak {}", pass->name), "-ex", "continue"});

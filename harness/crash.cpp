@@ -1,6 +1,7 @@
 #include "harness/crash.h"
 
 #include <fmt/core.h>
+#include <sanitizer/asan_interface.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -8,15 +9,21 @@
 #include <cstring>
 #include <string>
 
+#include "core/alloc/heap.h"
 #include "harness/stack.h"
+#include "oracles/ownership/describe.h"
 
 namespace shakedown {
 namespace {
 
-constexpr size_t kMaxReportLines = 40;
+constexpr size_t kMaxReportLines = 60;
 
-std::string failed_assertion(std::string_view report) {
-  const std::string_view message = report.substr(report.find("assertion failed: "));
+constexpr std::string_view kAssertion = "assertion failed: ";
+constexpr std::string_view kFreedBlock = "use of a freed block: ";
+
+template <const std::string_view& kStart>
+std::string line_from(std::string_view report) {
+  const std::string_view message = report.substr(report.find(kStart));
   return std::string(message.substr(0, message.find('\n')));
 }
 
@@ -29,7 +36,8 @@ struct Symptom {
 
 constexpr auto kSymptoms = std::to_array<Symptom>({
     {"assertion failed: out of memory", "out-of-memory", outermost_file},
-    {"assertion failed: ", "assertion", failed_assertion},
+    {kAssertion, "assertion", line_from<kAssertion>},
+    {kFreedBlock, "sanitizer", line_from<kFreedBlock>},
     {"ERROR: libFuzzer: timeout", "timeout", outermost_file},
     {"ERROR: libFuzzer: out-of-memory", "out-of-memory", outermost_file},
     {"std::bad_alloc", "out-of-memory", outermost_file},
@@ -71,7 +79,8 @@ Finding crash_finding(std::string_view step, int wait_status, std::string_view s
   };
   const auto with_stack = [&](std::string_view what) {
     const size_t stack = std::min(standard_error.find("    #0 "), standard_error.size());
-    return std::string(first_lines(fmt::format("{}\n{}", what, standard_error.substr(stack)), kMaxReportLines));
+    return std::string(
+        first_lines(fmt::format("{}\n{}", what, without_plumbing(standard_error.substr(stack))), kMaxReportLines));
   };
   if (stopped != Stopped::kNo) {
     const bool is_late = stopped == Stopped::kForTime;
@@ -83,11 +92,11 @@ Finding crash_finding(std::string_view step, int wait_status, std::string_view s
     const size_t at = standard_error.find(symptom.text);
     if (at == std::string_view::npos) continue;
     const std::string_view report = from_start_of_line(standard_error, at);
-    return finding(symptom.rule, symptom.subject(report), first_lines(report, kMaxReportLines));
+    return finding(symptom.rule, symptom.subject(report), first_lines(without_plumbing(report), kMaxReportLines));
   }
   const std::string end = describe_end(wait_status);
   const std::string function = innermost_function(standard_error);
-  const std::string_view last_words = first_lines(standard_error, kMaxReportLines);
+  const std::string last_words(first_lines(without_plumbing(standard_error), kMaxReportLines));
   return finding("signal", function.empty() ? end : function,
                  last_words.empty() ? end : fmt::format("{}\n{}", end, last_words));
 }
@@ -98,3 +107,15 @@ bool needs_sanitizers(const Finding& finding) {
 }
 
 }  // namespace shakedown
+
+#if __has_feature(address_sanitizer)
+// AddressSanitizer calls this before its report, which knows nothing of our allocator's blocks. One early free may be
+// read in many places, so the block signs the finding, and not the stack.
+extern "C" void __asan_on_error() {  // NOLINT(bugprone-reserved-identifier)
+  using namespace shakedown;
+  const alloc::Header* block = alloc::find_block(__asan_get_report_address());
+  if (block == nullptr || block->state != alloc::State::kFreed) return;
+  fmt::print(stderr, "{}one that {} freed\n{}\n", kFreedBlock, ownership::function_name(block->freed),
+             ownership::describe(*block));
+}
+#endif

@@ -215,7 +215,8 @@ bool PassRunner::keeps_behaviour(const Pass& pass, ShaderView shader, uint64_t r
   // Where a wrong value comes out is a matter of the shader. What tells one bug from another is what was rewritten.
   if (finding) {
     finding->subject = guilty_operation(*behaviour_, history_, pass, rewrites);
-    if (!finding->subject.empty()) finding->detail += "\nThe first rewrite that goes wrong is of: " + finding->subject;
+    if (!finding->subject.empty())
+      finding->detail += fmt::format("\nThe first change that goes wrong is the rewriting of `{}`.", finding->subject);
   }
   history_.push_back(pass);
   return holds(std::move(finding));

@@ -26,7 +26,6 @@ constexpr unsigned kRecurrences = 8;
 constexpr auto kSourceFolders =
     std::to_array<std::string_view>({"core/", "passes/", "oracles/", "harness/", "fuzzers/"});
 constexpr auto kHelperFiles = std::to_array<std::string_view>({"core/support/", "core/alloc/", "harness/stack.cpp"});
-constexpr auto kFolderFiles = std::to_array<std::string_view>({"core/ssa/fold", "core/tree/evaluate"});
 constexpr auto kHarnessFiles = std::to_array<std::string_view>({"harness/", "fuzzers/"});
 
 struct StackFrame {
@@ -81,8 +80,8 @@ std::vector<StackFrame> our_frames(std::string_view report) {
     if (!has_begun || name == std::string_view::npos || location < name + 4) continue;
     const std::string_view function = line.substr(name + 4, location - name - 4);
     const std::string_view file = source_file(line.substr(location + 1));
-    if (file.ends_with(".cpp") && !function.contains("operator") && !function.contains("__invoke") &&
-        !loading::contains_any(file, kHelperFiles)) {
+    if (file.ends_with(".cpp") && !function.contains("operator") && !function.starts_with("_Z") &&
+        !function.contains("__invoke") && !loading::contains_any(file, kHelperFiles)) {
       frames.push_back({bare_name(function), file});
     }
   }
@@ -93,9 +92,7 @@ std::vector<StackFrame> our_frames(std::string_view report) {
 
 std::string innermost_function(std::string_view report) {
   const std::vector<StackFrame> frames = our_frames(report);
-  if (frames.empty()) return "";
-  return std::string(loading::contains_any(frames.front().file, kFolderFiles) ? kInFolder : "") +
-         frames.front().function;
+  return frames.empty() ? "" : subject_at(frames.front().function, frames.front().file);
 }
 
 std::string recurring_function(std::string_view report) {
@@ -109,6 +106,23 @@ std::string outermost_file(std::string_view report) {
   std::vector<StackFrame> frames = our_frames(report);
   std::erase_if(frames, [](const StackFrame& frame) { return loading::contains_any(frame.file, kHarnessFiles); });
   return frames.empty() ? "" : std::string(frames.back().file);
+}
+
+std::string without_plumbing(std::string_view report) {
+  std::string text;
+  bool is_in_harness = false;
+  bool has_left_harness = false;
+  for (std::string_view line : loading::split(report, "\n")) {
+    if (line.starts_with("Shadow bytes around")) break;
+    const bool is_frame = line.starts_with("    #");
+    if (!is_frame || line.starts_with("    #0 ")) is_in_harness = has_left_harness = false;
+    const std::string_view file = is_frame ? source_file(line.substr(line.rfind(' ') + 1)) : "";
+    const bool is_harness = loading::contains_any(file, kHarnessFiles);
+    is_in_harness |= is_harness && has_left_harness;
+    has_left_harness |= !file.empty() && !is_harness;
+    if (!is_in_harness && !file.ends_with("function_ref.h")) text.append(line).append("\n");
+  }
+  return text;
 }
 
 void print_stack_on_abort() {

@@ -21,6 +21,9 @@ std::string recurring_function(std::string_view report);
 // The file of the outermost frame below the harness, for a process that was stopped at no particular place.
 std::string outermost_file(std::string_view report);
 
+// Leaves out the frames by which the harness came to call the compiler, and the map of shadow memory.
+std::string without_plumbing(std::string_view report);
+
 // Makes this process print its stack when it aborts or traps. The runtime sees to the other signals.
 void print_stack_on_abort();
 

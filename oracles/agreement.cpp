@@ -8,6 +8,7 @@
 #include "oracles/interpreter/names.h"
 #include "oracles/interpreter/pointer.h"
 #include "oracles/interpreter/search.h"
+#include "oracles/interpreter/show.h"
 
 namespace shakedown {
 namespace {
@@ -26,7 +27,8 @@ Finding disagreement(const Translation& first, const Translation& second, const 
                                    interpreter::value_text(place, type, first_value), second.road, width,
                                    interpreter::value_text(place, type, second_value));
   if (differences.size() > 1) detail += fmt::format("In all, {} values differ.\n", differences.size());
-  detail += fmt::format("One of the two front ends is wrong.\ninputs: {}", trial.inputs.description());
+  detail += "One of the two front ends is wrong.\n" +
+            interpreter::show_inputs(first.shader, trial.inputs, trial.run.steps * 2);
   return {"conformance", "roads-disagree", std::string(name_of(first.shader.stage())), std::move(detail)};
 }
 

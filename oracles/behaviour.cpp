@@ -20,6 +20,7 @@
 #include "oracles/interpreter/names.h"
 #include "oracles/interpreter/pointer.h"
 #include "oracles/interpreter/search.h"
+#include "oracles/interpreter/show.h"
 
 namespace shakedown {
 namespace {
@@ -39,20 +40,18 @@ std::string_view subject_of(Space space) {
   }
 }
 
-Finding finding(std::string_view rule, std::string_view subject, const std::string& what, const Inputs& inputs) {
-  return {"behaviour", std::string(rule), std::string(subject),
-          fmt::format("{}\ninputs: {}", what, inputs.description())};
+Finding finding(std::string_view rule, std::string_view subject, std::string what) {
+  return {"behaviour", std::string(rule), std::string(subject), std::move(what)};
 }
 
 Finding stopped_run(const Trial& before, const Run& after) {
   if (after.status == Status::kOutOfSteps) {
     return finding("no-end", after.operation,
                    fmt::format("The shader ended after {} steps, and now has not after {}.", before.run.steps,
-                               steps_allowed_after(before.run)),
-                   before.inputs);
+                               steps_allowed_after(before.run)));
   }
   return finding("less-defined", after.operation,
-                 fmt::format("A run that was defined now has undefined behaviour:\n{}", after.why), before.inputs);
+                 fmt::format("A run that was defined now has undefined behaviour:\n{}", after.why));
 }
 
 Finding changed_value(ShaderView shader, const Trial& before, const Run& after,
@@ -66,7 +65,7 @@ Finding changed_value(ShaderView shader, const Trial& before, const Run& after,
                                  text(before.run, old_value), text(after, new_value));
   if (differences.size() > 1) what += fmt::format("\nIn all, {} values differ.", differences.size());
   const bool is_less_defined = new_value.is_undefined() && is_written(after);
-  return finding(is_less_defined ? "less-defined" : "wrong-value", subject_of(place.space), what, before.inputs);
+  return finding(is_less_defined ? "less-defined" : "wrong-value", subject_of(place.space), what);
 }
 
 }  // namespace
@@ -136,7 +135,10 @@ BehaviourOracle::~BehaviourOracle() = default;
 std::optional<Finding> BehaviourOracle::check(ShaderView shader) {
   std::vector<Trial>& trials = state_->trials.defined;
   for (size_t index = 0; index < trials.size(); ++index) {
-    if (auto found = state_->check(shader, trials[index], state_->latest[index])) return found;
+    std::optional<Finding> found = state_->check(shader, trials[index], state_->latest[index]);
+    if (!found) continue;
+    found->detail += "\n" + show_inputs(original(), trials[index].inputs, state_->options.step_budget);
+    return found;
   }
   for (size_t index = 0; index < trials.size(); ++index) {
     Run& run = state_->latest[index];

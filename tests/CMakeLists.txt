@@ -44,6 +44,7 @@ shakedown_tests(harness/lifetimes)
 shakedown_tests(harness/load)
 shakedown_tests(harness/piglit)
 shakedown_tests(harness/reduce)
+shakedown_tests(harness/replay)
 shakedown_tests(faults)
 
 shakedown_tests(cli)

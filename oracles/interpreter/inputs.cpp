@@ -81,6 +81,7 @@ Inputs::Inputs(Setting setting, uint64_t seed, unsigned attempt)
       is_first_invocation_(style_->is_first_invocation || setting_.buffer.has_value()) {}
 
 Scalar Inputs::at(const Place& place, ValueType type) const {
+  if (reads_ != nullptr) reads_->push_back({place, type});
   if (setting_.given != nullptr) {
     if (const std::optional<Scalar> value = setting_.given->at(place, type)) return *value;
   }

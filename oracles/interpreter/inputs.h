@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "oracles/arithmetic/scalar.h"
 #include "oracles/interpreter/place.h"
@@ -46,6 +47,18 @@ class Inputs {
   // As in "seed 7, attempt 2 (mixed signs)".
   std::string description() const;
 
+  struct Read {
+    Place place;
+    ValueType type;
+  };
+
+  // The same inputs, which add to `reads` each time that at() is asked.
+  Inputs noting(std::vector<Read>& reads) const {
+    Inputs copy = *this;
+    copy.reads_ = &reads;
+    return copy;
+  }
+
  private:
   bool is_given(const Place& place) const;
   std::optional<uint64_t> given_size(const Place& place) const;
@@ -67,6 +80,7 @@ class Inputs {
   uint64_t key_;
   const Style* style_;
   bool is_first_invocation_;
+  std::vector<Read>* reads_ = nullptr;
 };
 
 }  // namespace shakedown::interpreter

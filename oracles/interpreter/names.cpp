@@ -65,7 +65,8 @@ std::optional<std::string> path_to(const Pointer& pointer, const Place& target, 
 std::string resource_name(const Place& place) {
   const auto low = static_cast<uint32_t>(place.resource);
   if ((place.resource & kAnonymousTag) != 0) return "(unnamed)";
-  if (place.space != Space::kOutput) return fmt::format("(set {}, binding {})", place.resource >> 32, low);
+  if (place.space != Space::kOutput && place.space != Space::kInput)
+    return fmt::format("(set {}, binding {})", place.resource >> 32, low);
   return fmt::format("({} {})", (place.resource & kBuiltInTag) != 0 ? "built-in" : "location", low);
 }
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <unordered_set>
+#include <vector>
+
 #include "oracles/interpreter/comparison.h"
 #include "oracles/interpreter/names.h"
 #include "oracles/interpreter/pointer.h"
@@ -47,6 +50,22 @@ Shown show_run(ShaderView shader, const BehaviourOptions& options) {
   if (trials.defined.empty()) return {false, trials.why_none};
   Trial& trial = trials.defined.front();
   return {true, options.buffer ? words_of(trial, options.buffer->size()) : places_of(shader, trial.run.memory)};
+}
+
+std::string show_inputs(ShaderView shader, const Inputs& inputs, uint64_t step_budget) {
+  constexpr size_t kMaxShown = 32;
+  std::vector<Inputs::Read> reads;
+  Run run;
+  Interpreter().run(shader, inputs.noting(reads), {step_budget}, run);
+
+  std::string text = "inputs: " + inputs.description();
+  std::unordered_set<uint64_t> seen;
+  for (const auto& [place, type] : reads) {
+    if (place.space > Space::kInput || !seen.insert(place.hash()).second || seen.size() > kMaxShown) continue;
+    text +=
+        fmt::format("\n  {} = {}", name_of(shader, place, byte_size(type)), to_string(type, inputs.at(place, type)));
+  }
+  return seen.size() > kMaxShown ? fmt::format("{}\n  and {} more", text, seen.size() - kMaxShown) : text;
 }
 
 }  // namespace shakedown::interpreter

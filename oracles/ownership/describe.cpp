@@ -47,7 +47,10 @@ std::string describe(alloc::Site site) {
 std::string describe(const Header& block) {
   std::string text = fmt::format("{} ({} bytes), made {}", type_name(block), block.size, describe(block.made));
   if (block.moved.line() != 0) text += "\nlast moved   " + describe(block.moved);
-  if (block.state == alloc::State::kFreed) text += "\nfreed        " + describe(block.freed);
+  if (block.state == alloc::State::kFreed) {
+    const bool is_by_handle = function_name(block.freed).starts_with("FreeRoot");
+    text += "\nfreed        " + (is_by_handle ? "with its root, as that went out of scope" : describe(block.freed));
+  }
   return text;
 }
 

@@ -8,6 +8,7 @@
 
 #include "oracles/ownership/describe.h"
 #include "oracles/ownership/walk.h"
+#include "oracles/signature.h"
 
 namespace shakedown {
 namespace {
@@ -21,7 +22,8 @@ std::optional<Finding> check_frozen(const std::vector<Trespass>& trespasses) {
   if (trespasses.empty()) return std::nullopt;
   const auto [kind, frozen, site] = trespasses.front();
   const bool has_site = kind != Trespass::Kind::kWrite;
-  return Finding{"ownership", "frozen", has_site ? ownership::function_name(site) : ownership::subject(*frozen),
+  return Finding{"ownership", "frozen",
+                 has_site ? subject_at(ownership::function_name(site), site.file_name()) : ownership::subject(*frozen),
                  fmt::format("{}\nis owned by  {}\n{}{}\nIt is frozen: every shader and thread shares it, and it is "
                              "never freed.",
                              ownership::describe(*frozen), ownership::chain_of_owners(*frozen),

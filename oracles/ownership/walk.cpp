@@ -139,7 +139,8 @@ class Walk {
     if (const Header* referrer = visit_of(block).referrer) {
       report("dangling", block, reference_to(block, *referrer), "Nothing holds it, so the next sweep will free it.");
     } else if (swept == Swept::kYes) {
-      survey_.finding = {"ownership", "garbage", subject(block),
+      // Who made the block does not matter: it is the sweep that is wrong.
+      survey_.finding = {"ownership", "garbage", "",
                          fmt::format("{}\nis owned by  {}\nNothing holds it, and yet it has survived a sweep.",
                                      describe(block), chain_of_owners(block))};
     }

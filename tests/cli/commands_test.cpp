@@ -153,6 +153,42 @@ TEST_F(Program, SavesAFindingWhoseReplayLineShowsItAgain) {
   EXPECT_THAT(replayed.out, HasSubstr("finding: wrong-owner after lower_vars_to_ssa"));
 }
 
+TEST_F(Program, ReplaysACopiedFindingWithItsInputsAndTheChangeOfIR) {
+  write("shift.comp",
+        "#version 450\nlayout(binding = 0) buffer Data { uint w[]; };\nvoid main() { w[0] = w[1] >> 0; }");
+  shell(
+      "shakedown check shift.comp --fault shift-by-zero-is-zero --input '0 2a' --out out; mv out/findings/* 'a copy'");
+  const Outcome outcome = shakedown("repro 'a copy'");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("was     42"), HasSubstr("is now  0"), HasSubstr("w[1] = 42"),
+                                 ContainsRegex("\n-[^\n]*ushr"), HasSubstr("a copy: reproduces")));
+  EXPECT_EQ(shakedown("repro 'a copy' --passes opt_dce").status, 0);
+  EXPECT_EQ(shell("shakedown repro . --fault none --json | jq -r '.verdict, .outcome'").out, "pass\ngone\n");
+
+  const Outcome no_debugger = shell("PATH='" SHAKEDOWN_BINARY_DIR "' shakedown repro 'a copy' --break");
+  EXPECT_EQ(no_debugger.status, 125);
+  EXPECT_THAT(no_debugger.errors, HasSubstr("needs gdb or lldb"));
+
+  EXPECT_EQ(shell(R"(sed -i 's/"format": 1/"format": 2/' */finding.json; shakedown repro 'a copy')").status, 125);
+  EXPECT_EQ(shell("truncate -s 50 */finding.json; shakedown repro 'a copy'").status, 2);
+  EXPECT_EQ(shakedown("repro out").status, 2);
+}
+
+TEST_F(Program, ReplaysABareArtifactWithTheOrderThatItCarries) {
+  write("crash-12ab", fmt::format("{}// passes: lower_vars_to_ssa\n", kLoop));
+  EXPECT_EQ(shell("shakedown repro crash-12ab --json | jq -c .changed").out, "[\"lower_vars_to_ssa\"]\n");
+  EXPECT_EQ(shakedown("repro crash-12ab").status, 0);
+  EXPECT_EQ(shakedown("repro crash-12ab --fault phi-source-on-shader").status, 1);
+}
+
+TEST_F(Program, SucceedsOnlyOnTheExpectedFinding) {
+  const std::string check = "shakedown check loop.comp --fault phi-source-on-shader";
+  const std::string signature = shell(check + " --json | jq -j '.findings[0].signature'").out;
+  EXPECT_EQ(shell(check + " --expect " + signature).status, 0);
+  EXPECT_EQ(shell(check + " --expect another").status, 1);
+  EXPECT_EQ(shakedown("check loop.comp --expect " + signature).status, 1);
+}
+
 TEST_F(Program, NamesTheCauseOfAWrongCall) {
   write("empty/notes.txt", "");
   for (const auto& [arguments, cause] : std::initializer_list<std::pair<const char*, const char*>>{

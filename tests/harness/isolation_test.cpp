@@ -64,6 +64,14 @@ TEST(Isolation, ReportsRunningOutOfMemory) {
   EXPECT_EQ(finding_of([] { throw std::bad_alloc(); }).rule, "out-of-memory");
 }
 
+TEST(Isolation, EndsAStepThatTakesTooMuchMemory) {
+  const auto hoard = [] {
+    const std::string bytes(size_t{700} << 20, 'x');
+    pause();
+  };
+  EXPECT_EQ(finding_of(hoard, {.memory_limit = size_t{600} << 20}).rule, "out-of-memory");
+}
+
 #if __has_feature(address_sanitizer)
 TEST(Isolation, ReportsWhatTheSanitizersSee) {
   const Finding overflow = finding_of([] {
@@ -89,6 +97,31 @@ TEST(Crash, IsSignedByOurTopFrameAndNotByAddressesOrLines) {
   const std::string first = signature("    #1 0x55 in shakedown::ssa::merge(Value&) passes/a.cpp:10:3\n");
   EXPECT_EQ(signature("    #1 0x77 in shakedown::ssa::merge(Value&) passes/a.cpp:99:1\n"), first);
   EXPECT_NE(signature("    #1 0x55 in shakedown::ssa::split(Value&) passes/a.cpp:10:3\n"), first);
+}
+
+TEST(Crash, HasOneSignatureWhateverWasInlinedAndWhicheverBuildSawIt) {
+  const Finding release = crash_finding("opt_cse", 0, R"(UndefinedBehaviorSanitizer:DEADLYSIGNAL
+    #0 0x1 in value build/release/core/ssa/value.h:9:1
+    #1 0x1 in operator() build/release/passes/ssa/opt_cse.cpp:8:1
+    #2 0x1 in merge<int> build/release/passes/ssa/opt_cse.cpp:7:1
+    #3 0x2 in shakedown::PassRunner::run() build/release/harness/pass_runner.cpp:5:1)");
+  const Finding sanitize =
+      crash_finding("opt_cse", 0, R"(a.h:1:2: runtime error: member call on null pointer of type 'T'
+    #0 0x3 in bool shakedown::(anonymous namespace)::Cse::merge<int>(int) const /my core/passes/ssa/opt_cse.cpp:7:1)");
+  EXPECT_EQ(release.subject, "merge");
+  EXPECT_EQ(release.signature(), sanitize.signature());
+  EXPECT_THAT(release.detail, testing::Not(HasSubstr("PassRunner")));
+  EXPECT_FALSE(needs_sanitizers(release));
+  EXPECT_TRUE(needs_sanitizers(sanitize));
+}
+
+TEST(Crash, IsNotSignedByWhereAHangOrARecursionHappenedToBe) {
+  const auto frame = [](const std::string& name) { return "    #1 0x1 in " + name + " passes/" + name + ".cpp:1:1\n"; };
+  const std::string top = "    #0 0x1 in abort\n";
+  EXPECT_EQ(crash_finding("a", 0, top + frame("leaf") + frame("entry"), Stopped::kForTime).subject, "passes/entry.cpp");
+  std::string overflow = "ERROR: AddressSanitizer: stack-overflow\n" + top + frame("leaf");
+  for (int turn = 0; turn < 20; ++turn) overflow += frame("pong") + frame("ping");
+  EXPECT_EQ(crash_finding("a", 0, overflow).subject, "ping");
 }
 
 }  // namespace
