@@ -32,10 +32,10 @@ std::span<const algebraic::Rule> rules_for(Op op) {
 bool simplify(Instruction& instruction, bool rewrite_floats) {
   Alu* alu = instruction.as<Alu>();
   if (alu == nullptr || (!rewrite_floats && computes_with_floats(alu->info()))) return false;
+  if (!may_rewrite(alu->info().name)) return false;
   for (const auto& [fault, rule] : algebraic::faulty_rules()) {
     if (planted(fault) && apply(rule, *alu)) return true;
   }
-  if (!may_rewrite(alu->info().name)) return false;
   for (const algebraic::Rule& rule : rules_for(alu->op())) {
     if (!apply(rule, *alu)) continue;
     count_firing(*rule.row);
