@@ -30,6 +30,7 @@ void analyze_unit(Program& program, UnitDefaults& defaults) {
   const size_t earlier_calls = program.calls.size();
   for (const ast::Declaration& declaration : unit.declarations) declare(context, declaration);
   split_vertex_arrays(context);
+  check_implicit_lengths(context);
   apply_invariant_pragma(context, unit.invariant_all);
   for (const auto& complaint : {find_recursion(std::span(program.calls).subspan(earlier_calls)),
                                 find_mixed_fragment_outputs(program, defaults.globals)}) {

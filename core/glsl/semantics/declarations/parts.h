@@ -85,6 +85,7 @@ void redeclare_built_in(Context& context, const Declared& declared, Storage stor
 void redeclare_built_in_block(Context& context, const Declared& block, const ast::Declarator* instance,
                               std::span<const Declared> members, Storage storage);
 void requalify(Context& context, const Qualifiers& qualifiers, const ast::Declarator& declarator);
+void check_implicit_lengths(const Context& context);  // Of built-in arrays, once gl_in and gl_out are split.
 
 // stage_layout.cpp
 void declare_defaults(Context& context, const Qualifiers& qualifiers, Location where);

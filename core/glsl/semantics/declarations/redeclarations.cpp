@@ -56,6 +56,13 @@ bool has_been_used(const Context& context, const tree::Variable& variable) {
   return usage.first_use.file != nullptr || usage.first_write.file != nullptr;
 }
 
+void check_built_in_length(std::string_view name, uint64_t length, Location where) {
+  for (const auto& [array, limit] : kLengthLimits) {
+    if (array != name || length <= implementation_limit(limit)) continue;
+    error(where, fmt::format("'{}' has {} elements, but {} is {}", name, length, limit, implementation_limit(limit)));
+  }
+}
+
 void check_redeclaration(const Declared& declared, const Type& original) {
   if (declared.qualifiers.is(Slot::kAuxiliary, Keyword::kPatch)) {
     error(declared.where, fmt::format("'{}' cannot be 'patch'", declared.name));
@@ -66,11 +73,7 @@ void check_redeclaration(const Declared& declared, const Type& original) {
     error(declared.where, fmt::format("'{}' is of type '{}', and cannot be redeclared as '{}'", declared.name,
                                       type_name(original), type_name(type)));
   }
-  for (const auto& [array, limit] : kLengthLimits) {
-    if (array != declared.name || type.length <= implementation_limit(limit)) continue;
-    error(declared.where,
-          fmt::format("'{}' has {} elements, but {} is {}", array, type.length, limit, implementation_limit(limit)));
-  }
+  check_built_in_length(declared.name, type.length, declared.where);
 }
 
 void apply_redeclaration(Context& context, Symbol& symbol, const Declared& declared) {
@@ -252,6 +255,14 @@ void requalify(Context& context, const Qualifiers& qualifiers, const ast::Declar
   }
   symbol->variable.is_precise = true;
   context.program.precise.insert(&variable);
+}
+
+void check_implicit_lengths(const Context& context) {
+  for (const Global* global : context.defaults.globals) {
+    const auto& indices = usage_of(context.program, *global->variable).largest_index;
+    const auto largest = indices.find(global->is_arrayed_by_vertex ? 0 : -1);
+    if (largest != indices.end()) check_built_in_length(global->name, uint64_t{largest->second} + 1, global->where);
+  }
 }
 
 }  // namespace shakedown::glsl::declarations

@@ -168,6 +168,8 @@ TEST(Interface, BuiltInsAreRedeclaredOnlyAsAllowed) {
   expect({
       {{"130"}, "out float gl_ClipDistance[4]; flat out vec4 gl_FrontColor;"},
       {{"130"}, "out float gl_ClipDistance[9];", "gl_MaxClipDistances is 8"},
+      {{"110"}, "void f() { gl_TexCoord[8] = vec4(0); }", "gl_MaxTextureCoords is 8"},
+      {{"150", kGeometry}, "float f() { return gl_in[0].gl_ClipDistance[8]; }", "gl_MaxClipDistances is 8"},
       {{"130"}, "out vec2 gl_ClipDistance[2];", "cannot be redeclared as 'vec2[2]'"},
       {{"130"}, "in float gl_ClipDistance[2];", "is a vertex shader output"},
       {{"130"}, "in int gl_VertexID;", "cannot be redeclared"},
