@@ -46,6 +46,10 @@ struct Variable : shakedown::Variable {
   bool has_declared_location = false;
   bool has_declared_binding = false;
   bool is_statically_used = false;
+  bool is_statically_written = false;
+  bool has_implicit_length = false;  // Its largest index sized it.
+  uint8_t declared_precision = 0;    // These two are numbers of the front end's, only to be compared.
+  uint8_t declared_layout = 0;
 
   // Adds the decoration, or changes its operand.
   void decorate(spv::Decoration kind, uint32_t operand = Decoration::kNoOperand,

@@ -89,6 +89,12 @@ class ScriptCheck {
     }
   }
 
+  ScriptRun run_on(std::span<const StageCode> stages, LaidOutBy layout, std::string_view step) const {
+    const auto announce = [&] { options_.announce(step); };
+    announce();
+    return run_script(script_, stages, layout, {options_.behaviour.step_budget, announce});
+  }
+
   // Says whether there were probes, and they held.
   bool run() {
     refuse_stand_ins();
@@ -98,14 +104,10 @@ class ScriptCheck {
       before_passes.push_back({journey.first.get(), *journey.first});
       if (journey.last) after_passes.push_back({journey.first.get(), *journey.last});
     }
-    const uint64_t budget = options_.behaviour.step_budget;
-
-    options_.announce(kFrontEndStep);
-    const ScriptRun before = run_script(script_, before_passes, LaidOutBy::kInterpreter, budget);
+    const ScriptRun before = run_on(before_passes, LaidOutBy::kInterpreter, kFrontEndStep);
     if (!record(before, kFrontEndStep, "before") || after_passes.size() != journeys_.size()) return false;
 
-    options_.announce(kPassesStep);
-    ScriptRun after = run_script(script_, after_passes, LaidOutBy::kCompiler, budget);
+    ScriptRun after = run_on(after_passes, LaidOutBy::kCompiler, kPassesStep);
     // Where the program was undefined, the passes were free to make it do something else.
     if (after.wrong && before.assumed_at && *before.assumed_at <= after.wrong->line.number) after.wrong.reset();
     return record(after, kPassesStep, "after") && before.compared != 0;

@@ -99,9 +99,10 @@ class TestParser {
     return *type;
   }
 
+  // As in piglit, scalars that are missing after the first are zero.
   std::vector<uint64_t> value(const Type& type) {
-    std::vector<uint64_t> bits(type.scalar_count);
-    for (uint64_t& scalar : bits) scalar = words_.scalar(type.scalar());
+    std::vector<uint64_t> bits = {words_.scalar(type.scalar())};
+    while (bits.size() < type.scalar_count) bits.push_back(words_.at_end() ? 0 : words_.scalar(type.scalar()));
     return bits;
   }
 

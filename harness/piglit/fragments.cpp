@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/types/float_bits.h"
-#include "harness/piglit/link_rules.h"
+#include "harness/piglit/link.h"
 #include "oracles/interpreter/interface.h"
 
 namespace shakedown::piglit {
@@ -17,9 +17,9 @@ namespace {
 // A NaN becomes 0.
 uint8_t to_byte(double value) { return value > 0 ? std::lround(std::min(value, 1.0) * 255) : 0; }
 
-bool may_write_buffer(const tree::Shader& shader, const tree::Variable& global) {
+bool may_write_buffer(const tree::Variable& global) {
   if (global.type->without_arrays().kind == Type::Kind::kAtomicCounter) return global.is_statically_used;
-  return global.storage == Storage::kBuffer && is_statically_written(shader, global);
+  return global.storage == Storage::kBuffer && global.is_statically_written;
 }
 
 }  // namespace
@@ -36,7 +36,11 @@ FragmentStage::FragmentStage(const tree::Shader& producer, const StageCode& stag
   for (const auto& [output, input] : match_varyings(producer, shader)) add_varying(*output, *input);
   for (const tree::Variable& global : shader.globals()) {
     if (global.storage == Storage::kOutput) add_colour_output(global);
-    has_side_effects_ |= may_write_buffer(shader, global);
+    has_side_effects_ |= may_write_buffer(global);
+  }
+  for (const ExecutionMode& each : shader.environment().execution_modes) {
+    if (each.mode == spv::ExecutionMode::OriginUpperLeft) counts_rows_from_top_ = true;
+    if (each.mode == spv::ExecutionMode::PixelCenterInteger) pixel_centre_ = 0;
   }
 }
 

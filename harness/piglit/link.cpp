@@ -47,7 +47,7 @@ Mismatch check_stages(std::span<const CompiledStage> stages) {
 Mismatch check_position(const tree::Shader& shader, const glsl::Language& language) {
   if (shader.stage() != Stage::kVertex || language.is_es || language.version >= 140) return std::nullopt;
   const tree::Variable* position = find_built_in(shader, Storage::kOutput, spv::BuiltIn::Position);
-  if (position != nullptr && is_statically_written(shader, *position)) return std::nullopt;
+  if (position != nullptr && position->is_statically_written) return std::nullopt;
   return "the vertex shader does not write gl_Position";
 }
 
@@ -66,16 +66,6 @@ const tree::Variable* find_built_in(const tree::Shader& shader, Storage storage,
     if (global.decoration(spv::Decoration::BuiltIn) == static_cast<uint32_t>(built_in)) return &global;
   }
   return nullptr;
-}
-
-bool is_statically_written(const tree::Shader& shader, const tree::Variable& variable) {
-  bool is_written = false;
-  for (const tree::Function& function : shader.functions()) {
-    tree::for_each<tree::Reference>(function.body(), [&](const tree::Reference& reference) {
-      is_written |= &reference.variable() == &variable && tree::is_written(reference);
-    });
-  }
-  return is_written;
 }
 
 Mismatch compare_types(const Type& a, const Type& b, std::span<const QualifierName> qualifiers) {

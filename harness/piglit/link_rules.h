@@ -29,9 +29,6 @@ inline std::string_view linked_name(const Variable& variable) {
 const tree::Variable* find_global(const tree::Shader& shader, Storage storage, std::string_view name);
 const tree::Variable* find_built_in(const tree::Shader& shader, Storage storage, spv::BuiltIn built_in);
 
-// Whether any statement may write to it.
-bool is_statically_written(const tree::Shader& shader, const tree::Variable& variable);
-
 // Structs and blocks must have the same members, with the same names and `qualifiers`. Their own names do not count.
 Mismatch compare_types(const Type& a, const Type& b, std::span<const QualifierName> qualifiers);
 Mismatch compare_qualifiers(std::span<const Decoration> a, std::span<const Decoration> b,

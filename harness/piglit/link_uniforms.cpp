@@ -40,19 +40,34 @@ Mismatch compare_layouts(const tree::Layout& a, const tree::Layout& b) {
 
 Mismatch compare_blocks(const tree::Variable& a, const tree::Variable& b) {
   if (a.name.view().empty() != b.name.view().empty()) return "only one has an instance name";
-  if (a.packing != b.packing) return "their layouts differ";
+  if (a.declared_layout != b.declared_layout) return "their layouts differ";
   return compare_layouts({a.type, a.packing}, {b.type, b.packing});
 }
 
-Mismatch compare_declarations(const tree::Variable& a, const tree::Variable& b) {
+// An array with no declared size takes the other's, if that is enough for it.
+bool takes_length_of(const tree::Variable& a, const tree::Variable& b) {
+  return a.has_implicit_length && b.type->is_array() && a.type->length <= b.type->length && !is_block(a);
+}
+
+// GLSL ES 1.00 asks it only of a uniform that both stages use.
+bool must_share_precision(const tree::Variable& a, const tree::Variable& b, const glsl::Language& language) {
+  return language.is_es && (language.version >= 300 || (a.is_statically_used && b.is_statically_used));
+}
+
+Mismatch compare_declarations(const tree::Variable& a, const tree::Variable& b, const glsl::Language& language) {
   const auto differs = [&](spv::Decoration kind) {
     return a.decoration(kind) && b.decoration(kind) && a.decoration(kind) != b.decoration(kind);
   };
-  if (Mismatch mismatch = compare_types(*a.type, *b.type, kMemberQualifiers)) return mismatch;
+  const bool lengths_fit = takes_length_of(a, b) || takes_length_of(b, a);
+  Mismatch mismatch = lengths_fit ? compare_types(*a.type->element, *b.type->element, kMemberQualifiers)
+                                  : compare_types(*a.type, *b.type, kMemberQualifiers);
+  if (mismatch) return mismatch;
   if (a.has_declared_binding && b.has_declared_binding && differs(spv::Decoration::Binding)) return "`binding` differs";
   if (is_block(a)) return compare_blocks(a, b);
   if (differs(spv::Decoration::Location)) return "`location` differs";
   if (is_counter(a) && differs(spv::Decoration::Offset)) return "`offset` differs";
+  if (must_share_precision(a, b, language) && a.declared_precision != b.declared_precision)
+    return "their precisions differ";
   if (a.format != b.format) return "their image formats differ";
   if (a.type->without_arrays().name.view() != b.type->without_arrays().name.view())
     return "their structs' names differ";
@@ -61,7 +76,7 @@ Mismatch compare_declarations(const tree::Variable& a, const tree::Variable& b) 
 }
 
 // Blocks have names of their own, and storage blocks others again. It adds every declaration to `declared`.
-Mismatch match_by_name(std::span<const CompiledStage> stages, Globals& declared) {
+Mismatch match_by_name(std::span<const CompiledStage> stages, const glsl::Language& language, Globals& declared) {
   std::map<std::pair<std::string_view, std::string_view>, const tree::Variable*> known;
   for (const CompiledStage& stage : stages) {
     for (const tree::Variable& global : stage.shader->globals()) {
@@ -70,7 +85,7 @@ Mismatch match_by_name(std::span<const CompiledStage> stages, Globals& declared)
       if (linked_name(global).starts_with("gl_")) continue;
       const std::string_view kind = is_buffer ? "storage block" : is_block(global) ? "uniform block" : "uniform";
       const auto [first, is_new] = known.try_emplace({kind, linked_name(global)}, &global);
-      const Mismatch mismatch = is_new ? std::nullopt : compare_declarations(*first->second, global);
+      const Mismatch mismatch = is_new ? std::nullopt : compare_declarations(*first->second, global, language);
       if (mismatch) return fmt::format("the stages disagree on the {} `{}`: {}", kind, linked_name(global), *mismatch);
       declared.push_back(&global);
     }
@@ -136,9 +151,9 @@ Mismatch check_overlaps(const Globals& globals) {
 
 }  // namespace
 
-Mismatch link_uniforms(std::span<const CompiledStage> stages, const glsl::Language& /*language*/) {
+Mismatch link_uniforms(std::span<const CompiledStage> stages, const glsl::Language& language) {
   Globals globals;
-  Mismatch mismatch = match_by_name(stages, globals);
+  Mismatch mismatch = match_by_name(stages, language, globals);
   if (!mismatch) mismatch = check_member_names(globals);
   return mismatch ? mismatch : check_overlaps(globals);
 }

@@ -82,7 +82,7 @@ Mismatch link_input(const tree::Shader& producer, const tree::Variable& input, c
     if (output == nullptr || name_of_output(input) == name || !input.is_statically_used) return std::nullopt;
   } else if (input.is_statically_used) {
     if (output == nullptr) return fmt::format("no output of the vertex shader matches the input `{}`", name);
-    if (!language.is_es && language.version <= 120 && !is_statically_written(producer, *output)) {
+    if (!language.is_es && language.version <= 120 && !output->is_statically_written) {
       return fmt::format("the varying `{}` is read, but the vertex shader does not write it", name);
     }
   }
@@ -106,7 +106,7 @@ Mismatch link_invariant_built_ins(const tree::Shader& producer, const tree::Shad
       return fmt::format("{} is invariant, but {} is not", input, output);
     }
   }
-  if (is_invariant(find_global(consumer, Storage::kInput, "gl_FrontFacing"))) return "gl_FrontFacing is invariant";
+
   return std::nullopt;
 }
 

@@ -46,8 +46,8 @@ std::string number_text(const Type& type, uint64_t bits) {
 
 class ScriptRunner {
  public:
-  ScriptRunner(WindowSize size, std::span<const StageCode> stages, LaidOutBy layout, uint64_t step_budget)
-      : size_(size), stages_(stages.begin(), stages.end()), layout_(layout), ledger_{step_budget} {
+  ScriptRunner(WindowSize size, std::span<const StageCode> stages, LaidOutBy layout, const Pace& pace)
+      : size_(size), stages_(stages.begin(), stages.end()), layout_(layout), ledger_{pace} {
     for (const StageCode& stage : stages) interfaces_.push_back(stage.interface);
   }
 
@@ -182,8 +182,8 @@ class ScriptRunner {
 
 }  // namespace
 
-ScriptRun run_script(const Script& script, std::span<const StageCode> stages, LaidOutBy layout, uint64_t step_budget) {
-  return ScriptRunner(script.window, stages, layout, step_budget).run(script.test.commands);
+ScriptRun run_script(const Script& script, std::span<const StageCode> stages, LaidOutBy layout, const Pace& pace) {
+  return ScriptRunner(script.window, stages, layout, pace).run(script.test.commands);
 }
 
 }  // namespace shakedown::piglit

@@ -33,6 +33,6 @@ struct ScriptRun {
 };
 
 // The stages are linked. Throws a Refusal for a command that does not fit them.
-ScriptRun run_script(const Script& script, std::span<const StageCode> stages, LaidOutBy layout, uint64_t step_budget);
+ScriptRun run_script(const Script& script, std::span<const StageCode> stages, LaidOutBy layout, const Pace& pace);
 
 }  // namespace shakedown::piglit

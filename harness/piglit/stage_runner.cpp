@@ -14,7 +14,9 @@ using interpreter::Space;
 using interpreter::Status;
 
 void Ledger::spend(uint64_t count) {
+  constexpr uint64_t kStepsBetweenReports = 1U << 20;
   steps += count;
+  if (steps % kStepsBetweenReports < count) pace.on_progress();
   if (steps > kScriptSteps) throw Abandoned{fmt::format("the script takes over {} steps", kScriptSteps)};
 }
 
@@ -42,7 +44,7 @@ const interpreter::Run& StageRunner::run(Buffers& buffers, InputSource inputs, C
   source_ = inputs;
   has_changed_buffers_ = false;
   interpreter_.run(code_, inputs_,
-                   {.step_budget = ledger_.steps_for_an_invocation,
+                   {.step_budget = ledger_.pace.steps_for_an_invocation,
                     .bounds = interpreter::Bounds::kNominal,
                     .common = common != nullptr ? common : this,
                     .is_robust = true},

@@ -24,9 +24,16 @@ struct Abandoned {
   std::string reason;
 };
 
+struct Pace {
+  uint64_t steps_for_an_invocation;
+
+  // Called every so many steps. A long script is bounded by its steps, and must not be taken for a hang.
+  FunctionRef<void()> on_progress;
+};
+
 // What one run of a script has cost, and has had to assume.
 struct Ledger {
-  uint64_t steps_for_an_invocation;
+  Pace pace;
   uint64_t steps = 0;
   std::string assumption = {};  // The first undefined thing that was given a value.
 

@@ -145,7 +145,7 @@ void store_uniform(Buffers& buffers, Stage stage, const interpreter::Place& plac
 void initialize_uniforms(std::span<const tree::Shader* const> stages, Buffers& buffers) {
   const auto initialize = [&](const tree::Shader& stage, const tree::Variable& source) {
     const tree::Variable* uniform = find_global(stage, Storage::kUniform, source.name.view());
-    if (uniform == nullptr || uniform->type->scalar_count != source.initializer.size()) return;
+    if (uniform == nullptr || uniform->type->scalar_count > source.initializer.size()) return;
     const uint64_t* bits = source.initializer.data();
     for (const interpreter::InterfacePart& part : interpreter::scalars_of(*uniform)) {
       for (const interpreter::Place& place : part.places) {

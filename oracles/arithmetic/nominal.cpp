@@ -59,6 +59,10 @@ std::optional<bool> nominal_truth(Op op, double x, double y) {
 // Before its last rounding.
 double nominal_value(Op op, unsigned size, double x, double y, double z) {
   const auto step = [size](double value) { return nearest(value, size); };
+  // The units that raise to a power give no denormals.
+  const auto flushed = [size](double value) {
+    return std::abs(value) < float_format(size).least_normal() ? std::copysign(0, value) : value;
+  };
   int exponent = 0;
   switch (op) {
     case Op::kFToF: return x;
@@ -92,14 +96,14 @@ double nominal_value(Op op, unsigned size, double x, double y, double z) {
     case Op::kFract: return x - std::floor(x);
     case Op::kSqrt: return std::sqrt(x);
     case Op::kInverseSqrt: return 1 / std::sqrt(x);
-    case Op::kLdexp: return std::ldexp(x, static_cast<int>(limited(y, -3000, 3000)));
+    case Op::kLdexp: return flushed(std::ldexp(x, static_cast<int>(limited(y, -3000, 3000))));
     case Op::kFrexpSignificand: return std::frexp(x, &exponent);
     case Op::kQuantizeToF16: return std::abs(x) < kHalf.least_normal() ? std::copysign(0, x) : nearest(x, 16);
-    case Op::kExp: return std::exp(x);
-    case Op::kExp2: return std::exp2(x);
+    case Op::kExp: return flushed(std::exp(x));
+    case Op::kExp2: return flushed(std::exp2(x));
     case Op::kLog: return std::log(x);
     case Op::kLog2: return std::log2(x);
-    case Op::kPow: return std::pow(x, y);
+    case Op::kPow: return flushed(std::pow(x, y));
     case Op::kRadians: return x * (std::numbers::pi / 180);
     case Op::kDegrees: return x * (180 / std::numbers::pi);
     case Op::kSin: return std::sin(x);
@@ -149,6 +153,15 @@ Scalar nominal_dot(const Vector& left, const Vector& right) {
   return Scalar::exact(nearest_bits(sum, size));
 }
 
+// Only the low bits of the count are wired up.
+Scalar nominal_shift(const Lane& lane) {
+  const unsigned size = lane.size();
+  const uint64_t count = lane[1].bits % size;
+  const uint64_t bits = lane[0].bits;
+  if (lane.op == Op::kSShr) return Scalar::exact((sign_extend(bits, size) >> count) & bit_mask(size));
+  return Scalar::exact((lane.op == Op::kShl ? bits << count : bits >> count) & bit_mask(size));
+}
+
 // What one field of a packed word stands for.
 enum class Field : uint8_t { kUnorm, kSnorm, kHalfFloat };
 
@@ -194,6 +207,9 @@ std::optional<Scalar> nominal_result(const Lane& lane) {
   switch (lane.op) {
     case Op::kSToF: return Scalar::exact(nearest_to_integer(as_signed(lane[0].bits, lane.size()), lane.result_size));
     case Op::kUToF: return Scalar::exact(nearest_to_integer(lane[0].bits, lane.result_size));
+    case Op::kShl:
+    case Op::kUShr:
+    case Op::kSShr: return nominal_shift(lane);
     case Op::kDot: return nominal_dot(first, lane.operands[1]);
     case Op::kPackUnorm4x8:
     case Op::kPackUnorm2x16: return nominal_pack(Field::kUnorm, first);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string>
 
 #include "oracles/interpreter/operations.h"
@@ -18,11 +19,21 @@ std::string operand_text(const Vector& vector) {
   return vector.type.is_scalar() ? text : "(" + text + ")";
 }
 
+bool shifts_too_far(ssa::Op op, std::span<const Vector> operands) {
+  if (op != ssa::Op::kShl && op != ssa::Op::kUShr && op != ssa::Op::kSShr) return false;
+  return std::ranges::any_of(std::span(operands[1].components).first(operands[1].type.components),
+                             [&](const Scalar& count) { return count.bits >= operands[0].type.bits; });
+}
+
 }  // namespace
 
 void run_alu(Invocation& invocation, ssa::Op op, bool is_precise, std::span<const Vector> operands, Vector& result) {
   Bounds bounds = invocation.bounds();
   if (bounds == Bounds::kRearranged && (is_precise || is_exact_in_any_order(op, operands))) bounds = Bounds::kAsWritten;
+  // Its nominal result is only what most GPUs give, and a pass need not keep it.
+  if (bounds == Bounds::kNominal && shifts_too_far(op, operands)) {
+    invocation.stop_unless_robust(Status::kUndefinedBehaviour, "a shift's count is out of range");
+  }
   const Outcome outcome = evaluate(op, operands, bounds, result);
   if (outcome == Outcome::kDefined) return;
   std::string cause =

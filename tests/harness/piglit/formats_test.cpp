@@ -25,7 +25,8 @@ TEST(Config, IsReadFromEitherKindOfComment) {
   EXPECT_FALSE(block.value().value().check_link);
 
   const auto lines = piglit::find_config(
-      "a.vert", "// [config]\n// expect_result: pass\n// glsl_version: 3.00 es\n// check_link: true\n// [end config]\n");
+      "a.vert",
+      "// [config]\n// expect_result: pass\n// glsl_version: 3.00 es\n// check_link: true\n// [end config]\n");
   EXPECT_TRUE(lines.value().value().must_compile);
   EXPECT_TRUE(lines.value().value().check_link);
 
@@ -49,7 +50,8 @@ TEST(Script, GivesTheRequiredVersionToShadersWithNone) {
 }
 
 TEST(Script, ReadsBitPatternsAndIgnoresWhatFollowsTheLastArgument) {
-  const auto script = piglit::parse_script("a", "[test]\nuniform vec2 v 0x7f800000 1.0; # one\nuniform ivec2 i -1 7u\n");
+  const auto script =
+      piglit::parse_script("a", "[test]\nuniform vec2 v 0x7f800000 1.0; # one\nuniform ivec2 i -1 7u\n");
   const auto& commands = script.value().test.commands;
   EXPECT_THAT(std::get<piglit::SetUniform>(commands.at(0).action).bits, ElementsAre(0x7f800000, 0x3f800000));
   EXPECT_THAT(std::get<piglit::SetUniform>(commands.at(1).action).bits, ElementsAre(0xffffffff, 7));
@@ -57,14 +59,10 @@ TEST(Script, ReadsBitPatternsAndIgnoresWhatFollowsTheLastArgument) {
 
 TEST(Script, NamesWhatItLacks) {
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {"[test]\ntexture rgbw 0 (8, 8)", "`texture rgbw`"},
-      {"[test]\ndraw rect tex 0 0 1 1 0 0 1 1", "`draw rect tex`"},
-      {"[test]\nprobe depth 0 0 1", "`probe depth`"},
-      {"[test]\nenable GL_DEPTH_TEST", "`enable GL_DEPTH_TEST`"},
-      {"[test]\nssbo 0 4000000000", "a buffer of over"},
-      {"\n[geometry shader]", "[geometry shader]"},
-      {"[require]\nGLSL >= 9.00", "`GLSL >= 9.00`"},
-      {"[require]\nSSO ENABLED", "`SSO ENABLED`"},
+      {"[test]\ntexture rgbw 0 (8, 8)", "`texture rgbw`"}, {"[test]\ndraw rect tex 0 0 1 1 0 0 1 1", "`draw rect tex`"},
+      {"[test]\nprobe depth 0 0 1", "`probe depth`"},      {"[test]\nenable GL_DEPTH_TEST", "`enable GL_DEPTH_TEST`"},
+      {"[test]\nssbo 0 4000000000", "a buffer of over"},   {"\n[geometry shader]", "[geometry shader]"},
+      {"[require]\nGLSL >= 9.00", "`GLSL >= 9.00`"},       {"[require]\nSSO ENABLED", "`SSO ENABLED`"},
       {"[require]\nSIZE 100000 1", "a window of over"},
   };
   for (const auto& [text, name] : cases) EXPECT_THAT(script_outcome(text), Says("unsupported: a.shader_test:2:", name));
@@ -92,8 +90,9 @@ TEST(Script, NamesTheLineOfAMistake) {
 }
 
 TEST(Script, PlacesACompileErrorInItsOwnLines) {
-  EXPECT_THAT(script_outcome("[require]\nGLSL >= 1.20\n[vertex shader]\nvoid main() {\n  x = 1;\n}\n[test]\nlink error"),
-              Says("conformance compile-result", "a.shader_test:5:3"));
+  EXPECT_THAT(
+      script_outcome("[require]\nGLSL >= 1.20\n[vertex shader]\nvoid main() {\n  x = 1;\n}\n[test]\nlink error"),
+      Says("conformance compile-result", "a.shader_test:5:3"));
 }
 
 }  // namespace

@@ -67,10 +67,9 @@ TEST(Probe, CatchesAWrongLayoutThatOnlyItsInputsReach) {
 }
 
 TEST(Draw, KeepsTheUniformsOfEachDrawAndShowsThroughDiscards) {
-  EXPECT_EQ(script_outcome(shading(
-                "uniform vec4 c = vec4(1, 0, 0, 1); uniform bool holes; "
-                "void main() { if (holes && gl_FragCoord.y > 4) discard; colour = c; }",
-                R"(clear color 0 0 1 1
+  EXPECT_EQ(script_outcome(shading("uniform vec4 c = vec4(1, 0, 0, 1); uniform bool holes; "
+                                   "void main() { if (holes && gl_FragCoord.y > 4) discard; colour = c; }",
+                                   R"(clear color 0 0 1 1
                    clear
                    draw rect ortho 0 0 4 8
                    uniform vec4 c 0 1 0 1
@@ -122,8 +121,9 @@ TEST(Draw, FollowsTheConventionsOfFragCoordAndFacing) {
 }
 
 TEST(Draw, HasFixedFunctionsForAMissingStage) {
-  const std::string commands = "color 0.25 0.5 1 1\northo\nclip plane 0 0 1 0 -15\nenable GL_CLIP_PLANE0\n"
-                               "draw rect 10 10 10 10\nprobe rgb 9 17 0 0 0\nprobe rgb 12 12 0 0 0\n";
+  const std::string commands =
+      "color 0.25 0.5 1 1\northo\nclip plane 0 0 1 0 -15\nenable GL_CLIP_PLANE0\n"
+      "draw rect 10 10 10 10\nprobe rgb 9 17 0 0 0\nprobe rgb 12 12 0 0 0\n";
   EXPECT_EQ(script_outcome(program(">= 1.10", "", "void main() { gl_FragColor = gl_Color; }",
                                    commands + "probe rect rgb (10, 15, 10, 5) (0.25, 0.5, 1)")),
             "pass");
@@ -185,21 +185,22 @@ TEST(Dispatch, IsInconclusiveIfAnInvocationDoesNotEnd) {
 
 TEST(Uniforms, AreSetByNameInEveryStage) {
   const std::string common = "struct S { float f; mat2 m[2]; }; uniform B { S s; } b[2][2]; ";
-  EXPECT_EQ(script_outcome(program(
-                ">= 4.50",
-                common + "uniform float k = 0.5; in vec4 p; out float v; void main() { gl_Position = p; v = b[1][0].s.f; }",
-                common + "uniform float k; in float v; out vec4 c; void main() { c = vec4(v, b[1][0].s.m[1][1], k); }",
-                "ubo array index 2\nuniform float B.s.f 0.25\nuniform mat2 B.s.m[1] 0 0 0.75 1\n" + kDrawAll +
-                    "probe all rgba 0.25 0.75 1 0.5")),
-            "pass");
+  EXPECT_EQ(
+      script_outcome(program(
+          ">= 4.50",
+          common + "uniform float k = 0.5; in vec4 p; out float v; void main() { gl_Position = p; v = b[1][0].s.f; }",
+          common + "uniform float k; in float v; out vec4 c; void main() { c = vec4(v, b[1][0].s.m[1][1], k); }",
+          "ubo array index 2\nuniform float B.s.f 0.25\nuniform mat2 B.s.m[1] 0 0 0.75 1\n" + kDrawAll +
+              "probe all rgba 0.25 0.75 1 0.5")),
+      "pass");
   EXPECT_THAT(script_outcome(shading("uniform vec2 u; void main() {}", "uniform int u 1")),
               Says("invalid", "has the type vec2, not int"));
 }
 
 TEST(Uniforms, TellTheirLayout) {
-  const std::string script =
-      shading("layout(std140) uniform B { float f; layout(row_major) mat2x3 m[3]; }; uniform bvec2 loose; void main() {}",
-              R"(active uniform m GL_UNIFORM_TYPE GL_FLOAT_MAT2x3
+  const std::string script = shading(
+      "layout(std140) uniform B { float f; layout(row_major) mat2x3 m[3]; }; uniform bvec2 loose; void main() {}",
+      R"(active uniform m GL_UNIFORM_TYPE GL_FLOAT_MAT2x3
                  active uniform m[0] GL_UNIFORM_SIZE 3
                  active uniform m GL_UNIFORM_OFFSET 16
                  active uniform m GL_UNIFORM_ARRAY_STRIDE 48

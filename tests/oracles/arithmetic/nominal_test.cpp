@@ -32,6 +32,11 @@ TEST(Nominal, HasInfinitiesAndNaNs) {
   EXPECT_EQ(nominal(ssa::Op::kFNeUnordered, {nan, nan}), "true");
 }
 
+TEST(Nominal, WrapsShiftCountsAndFlushesPowers) {
+  EXPECT_EQ(nominal(ssa::Op::kShl, {integer(3), integer(33)}), text_of(integer(6)));
+  EXPECT_EQ(nominal(ssa::Op::kPow, {real(2), real(-140)}), text_of(real(0)));
+}
+
 TEST(Nominal, GoesOnWithAnUndefinedValueWhereGlslDoes) {
   EXPECT_EQ(nominal(ssa::Op::kUDiv, {vector_of({integer(6), integer(6)}), vector_of({integer(0), integer(2)})}),
             "undefined; 3 (0x00000003)");

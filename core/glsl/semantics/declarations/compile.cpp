@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/alloc/parts.h"
 #include "core/glsl/semantics/bindings.h"
 #include "core/glsl/semantics/code.h"
@@ -12,11 +14,10 @@ namespace shakedown::glsl {
 namespace declarations {
 namespace {
 
-// Where inputs must match outputs in being invariant, the pragma does not count, so it is not recorded.
 void apply_invariant_pragma(const Context& context, Location pragma) {
   const Language& language = context.language;
-  if (pragma.file == nullptr || !language.offers({420, 300})) return;
-  if (language.is_es && language.stage == Stage::kFragment) {
+  if (pragma.file == nullptr) return;
+  if (language.is_es && language.version >= 300 && language.stage == Stage::kFragment) {
     error(pragma, "'#pragma STDGL invariant(all)' is not allowed in a fragment shader");
   }
   for (const Global* global : context.defaults.globals) {
@@ -104,7 +105,8 @@ Expected<Compiled> compile(std::span<const ast::Unit* const> units) {
     return Compiled{nullptr, std::move(link_error)};
   }
   alloc::sweep(*shader);
-  return Compiled{std::move(shader), std::nullopt};
+  const auto version = [](const ast::Unit* unit) { return unit->language.version; };
+  return Compiled{std::move(shader), std::nullopt, std::ranges::max(units, {}, version)->language};
 }
 
 }  // namespace shakedown::glsl

@@ -226,6 +226,15 @@ void size_global(Program& program, const Global& global, const UnitDefaults& lay
   variable.type = type;
 }
 
+void note_for_other_stages(const Global& global, const Usage& usage) {
+  tree::Variable& variable = *global.variable;
+  variable.is_statically_written = usage.first_write.file != nullptr;
+  variable.is_statically_used = usage.first_use.file != nullptr || variable.is_statically_written;
+  variable.has_implicit_length = variable.type->is_runtime_array();
+  variable.declared_precision = global.qualifiers.find(Slot::kPrecision).value_or(0);
+  variable.declared_layout = global.qualifiers.find(Slot::kBlockLayout).value_or(0);
+}
+
 // Makes the code name the merged variables, and have their final types.
 void retype_places(const tree::Shader& shader, const Replacements& replacements) {
   for (const tree::Function& function : shader.functions()) {
@@ -252,9 +261,8 @@ void link_globals(Program& program, const UnitDefaults& layout) {
   }
   for (const Global& global : program.interface.globals) {
     if (global.is_merged) continue;
+    note_for_other_stages(global, usage_of(program, *global.variable));
     size_global(program, global, layout);
-    const Usage& usage = usage_of(program, *global.variable);
-    global.variable->is_statically_used = usage.first_use.file != nullptr || usage.first_write.file != nullptr;
   }
   for (const auto& [local, where] : program.interface.unsized_locals) {
     local->type = &sized(program, *local, *local->type, -1, where);

@@ -135,11 +135,6 @@ tree::Variable& add_global_variable(Context& context, const Declared& declared, 
   if (qualifiers.has(Slot::kFormat)) variable.format = qualifiers.get<spv::ImageFormat>(Slot::kFormat);
   if (qualifiers.has(Slot::kOffset)) variable.decorate(spv::Decoration::Offset, qualifiers.get(Slot::kOffset));
 
-  // The stages of a program must agree on a uniform's precision.
-  if (storage == Storage::kUniform && context.language.is_es && qualifiers.has(Slot::kPrecision) &&
-      !qualifiers.is(Slot::kPrecision, Keyword::kHighp)) {
-    variable.decorate(spv::Decoration::RelaxedPrecision);
-  }
   if (is_over_vertices(context.language.stage, storage, qualifiers)) size_by_vertices(context, global);
   if (storage == Storage::kOutput) route_output(context, global);
   return variable;
