@@ -13,7 +13,7 @@
 #include "fuzzers/pass_order.h"
 #include "fuzzers/target.h"
 #include "harness/campaign/corpus.h"
-#include "harness/check.h"
+#include "harness/load/load.h"
 #include "tests/support/shaders.h"
 
 namespace shakedown::fuzz {
@@ -23,11 +23,11 @@ using testing::ElementsAre;
 
 // Says why a shader is not valid, or has no defined run.
 std::string flaw_of(const Language& language, const std::string& shader) {
-  const Expected<Words> words = language.compile(shader);
-  if (!words) return words.error().message;
-  if (const std::optional<std::string> error = validation_error(*words)) return *error;
-  const CheckResult result = check_module(
-      *words, {.passes = PassList(), .behaviour = {.wanted_runs = 1, .step_budget = 20'000}, .validate_output = false});
+  if (const Expected<Words> words = load(fmt::format("shader.{}", campaign::extension_for(shader)), shader); !words) {
+    return words.error().message;
+  }
+  const CheckResult result = language.check(
+      shader, {.passes = PassList(), .behaviour = {.wanted_runs = 1, .step_budget = 20'000}, .validate_output = false});
   return result.findings.empty() ? result.reason : result.findings[0].report("");
 }
 
