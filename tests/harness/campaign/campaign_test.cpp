@@ -168,7 +168,7 @@ TEST_F(Campaign, StartsFromTheUsersShadersWithTheUsersPasses) {
   const std::string shader = R"(#version 310 es
     precision highp float;
     layout(location = 0) out vec4 colour;
-    void main() { float users_own[2] = float[](1.0, 2.0); colour = vec4(users_own[int(gl_FrontFacing)]); })";
+    void main() { float users_own = gl_FragCoord.x; colour = vec4(users_own); })";
   const std::string mine = folder + "/mine";
   ASSERT_TRUE(make_folder(mine) && write_whole_file(mine + "/a.frag", shader) &&
               write_whole_file(mine + "/notes", "x"));
