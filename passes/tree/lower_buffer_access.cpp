@@ -11,6 +11,8 @@
 // constants stay as they are, because SPIR-V allows only one block of them, and so no second view.
 
 #include <array>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "core/support/faults.h"

@@ -1,6 +1,8 @@
 #include "passes/tree/pack_floats.h"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/tree/builder.h"

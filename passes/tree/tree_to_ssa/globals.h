@@ -4,7 +4,9 @@
 
 #include <map>
 #include <span>
+#include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "core/ssa/shader.h"

@@ -4,6 +4,9 @@
 
 #include <compare>
 #include <map>
+#include <optional>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "passes/tree/tree_to_ssa/globals.h"

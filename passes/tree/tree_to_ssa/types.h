@@ -2,7 +2,9 @@
 
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <span>
 #include <tuple>
 #include <vector>
 
