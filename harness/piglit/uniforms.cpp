@@ -71,13 +71,13 @@ Pointer pointer_along(const UniformPath& path, size_t steps) {
   return pointer;
 }
 
-// A boolean takes any scalars, and a sampler's unit is an int. In a block only the bytes count.
+// A boolean takes any scalars, and a sampler's unit is an int. Into a block piglit copies bytes, unchecked.
 bool can_set(const UniformPath& path, const Type& given) {
   const Type& type = *path.type;
   if (type.is_handle()) return &given == &int_type();
   if (type.is_matrix() || given.is_matrix()) return &type == &given;
   if (type.value.is_bool()) return type.value.components == given.value.components;
-  return is_block(*path.variable) ? type.value == given.value : &type == &given;
+  return is_block(*path.variable) || &type == &given;
 }
 
 void store_value(Buffers& buffers, Stage stage, const Pointer& pointer, const Type& given, const uint64_t*& bits) {
@@ -174,7 +174,9 @@ void set_uniform(std::span<const tree::Shader* const> stages, const SetUniform& 
     }
     if (path->type->is_handle()) continue;
     const uint64_t* bits = command.bits.data();
-    store_value(buffers, stage->stage(), pointer_along(*path, path->steps.size()), *command.type, bits);
+    Pointer target = pointer_along(*path, path->steps.size());
+    if (!target.holds_word()) target.type = command.type;
+    store_value(buffers, stage->stage(), target, *command.type, bits);
   }
   if (!is_found) malformed(line, fmt::format("no shader has a uniform `{}`", command.name));
 }

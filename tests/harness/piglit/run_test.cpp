@@ -197,6 +197,13 @@ TEST(Uniforms, AreSetByNameInEveryStage) {
               Says("invalid", "has the type vec2, not int"));
 }
 
+TEST(Uniforms, InABlockTakeTheBytesThatAreGiven) {
+  EXPECT_EQ(
+      script_outcome(shading("uniform B { float a, b, c; }; void main() { colour = vec4(a, b, c, 1); }",
+                             "uniform float c 1\nuniform vec3 a 0.25 0.5\n" + kDrawAll + "probe all rgb 0.25 0.5 0")),
+      "pass");
+}
+
 TEST(Uniforms, TellTheirLayout) {
   const std::string script = shading(
       "layout(std140) uniform B { float f; layout(row_major) mat2x3 m[3]; }; uniform bvec2 loose; void main() {}",
