@@ -11,6 +11,12 @@ uint64_t Buffers::size(const BufferName& name) const {
   return found != bytes_.end() ? found->second->size() : 0;
 }
 
+uint64_t Buffers::total_size() const {
+  uint64_t total = 0;
+  for (const auto& [name, bytes] : bytes_) total += bytes->size();
+  return total;
+}
+
 void Buffers::resize(const BufferName& name, uint64_t size) { unshared(name).resize(size); }
 
 uint64_t Buffers::load(const BufferName& name, uint64_t offset, ValueType type) const {

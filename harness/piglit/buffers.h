@@ -40,6 +40,7 @@ struct BufferName {
 class Buffers {
  public:
   uint64_t size(const BufferName& name) const;
+  uint64_t total_size() const;
   void resize(const BufferName& name, uint64_t size);  // New bytes are zero.
 
   // Past the end a load gives 0, and a store is lost. A store says whether it changed anything.

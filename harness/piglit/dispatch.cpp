@@ -42,7 +42,7 @@ class WorkGroup : interpreter::CommonMemory {
         if (members_[index_].has_finished) continue;
         barriers_ = replayed_ = 0;
         const auto inputs = [this](const Place& place, ValueType /*type*/) { return Scalar::exact(built_in(place)); };
-        members_[index_].has_finished = runner_.run(buffers, inputs, this).is_defined();
+        if (runner_.run(buffers, inputs, this).is_defined()) members_[index_] = {{}, true};
         is_waiting |= !members_[index_].has_finished;
       }
     }

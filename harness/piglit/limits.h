@@ -10,7 +10,7 @@ inline constexpr int kMaxWindowSide = 4096;
 inline constexpr uint64_t kMaxBufferBytes = uint64_t{16} << 20;  // Of one buffer.
 inline constexpr uint32_t kMaxBindingPoints = 96;
 
-// The interpreter's steps, and rows of pixels, for one run of a script.
+// For one run of a script: the interpreter's steps, rows of pixels, and memory that is set aside.
 inline constexpr uint64_t kScriptSteps = 200'000'000;
 
 }  // namespace shakedown::piglit

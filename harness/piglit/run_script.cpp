@@ -108,6 +108,7 @@ class ScriptRunner {
   void perform(const SetUniform& set) { set_uniform(interfaces_, set, line_, buffers_); }
 
   void perform(const BindBuffer& bind) {
+    ledger_.spend_memory(bind.size);
     buffers_.resize(BufferName::bound_at(bind.point), 0);
     buffers_.resize(BufferName::bound_at(bind.point), bind.size);
   }

@@ -38,6 +38,7 @@ struct Ledger {
   std::string assumption = {};  // The first undefined thing that was given a value.
 
   void spend(uint64_t count);
+  void spend_memory(uint64_t bytes) { spend(bytes / 2); }  // So the limit on steps bounds memory too.
   void assume(std::string_view what);
 
   // The bits of `value`, or else 0 and an assumption about `what`.

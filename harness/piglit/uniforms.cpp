@@ -49,7 +49,8 @@ std::optional<UniformPath> follow(const tree::Variable& variable, std::string_vi
 
   UniformPath path = {&variable, variable.type};
   if (is_block(variable) && path.type->is_array() && !name.starts_with('[')) {
-    uint64_t blocks = path.type->scalar_count / path.type->without_arrays().scalar_count;
+    uint64_t blocks = 1;
+    for (const Type* array = path.type; array->is_array(); array = array->element) blocks *= array->length;
     if (block_element >= blocks) return std::nullopt;
     while (path.type->is_array()) {
       blocks /= path.type->length;

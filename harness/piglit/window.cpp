@@ -1,6 +1,7 @@
 #include "harness/piglit/window.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace shakedown::piglit {
@@ -46,8 +47,10 @@ void Window::add_triangle(const std::array<const Vertex*, 3>& corners, uint32_t 
   for (size_t plane = 0; plane < a->clip_distances.size(); ++plane) {
     triangle.clip({a->clip_distances[plane], b->clip_distances[plane], c->clip_distances[plane]});
   }
+  ledger_.spend_memory(sizeof(Layer) + corners.size() * std::span(a->varyings).size_bytes());
   layers_.push_back({{std::move(triangle), {a->varyings, b->varyings, c->varyings}, index}});
   if (fragments_.has_side_effects()) return shade_in_order(layers_.back(), buffers);
+  ledger_.spend_memory(buffers.total_size());
   layers_.back().buffers = buffers;
 }
 
@@ -94,6 +97,7 @@ void Window::read(const Rectangle& area, Visit visit) {
   std::vector<Span> wanted;
   std::vector<Span> gaps;
   for (int y = area.y; y < area.y + area.height; ++y) {
+    ledger_.spend(1);
     wanted.clear();
     add_gap(wanted, {area.x, area.x + area.width});
     for (auto layer = layers_.rbegin(); layer != layers_.rend() && !wanted.empty(); ++layer) {
