@@ -49,7 +49,8 @@ std::optional<UniformPath> follow(const tree::Variable& variable, std::string_vi
 
   UniformPath path = {&variable, variable.type};
   if (is_block(variable) && path.type->is_array() && !name.starts_with('[')) {
-    uint64_t blocks = path.type->scalar_count / path.type->without_arrays().scalar_count;
+    uint64_t blocks = 1;
+    for (const Type* array = path.type; array->is_array(); array = array->element) blocks *= array->length;
     if (block_element >= blocks) return std::nullopt;
     while (path.type->is_array()) {
       blocks /= path.type->length;
@@ -71,13 +72,13 @@ Pointer pointer_along(const UniformPath& path, size_t steps) {
   return pointer;
 }
 
-// A boolean takes any scalars, and a sampler's unit is an int. In a block only the bytes count.
+// A boolean takes any scalars, and a sampler's unit is an int. Into a block piglit copies bytes, unchecked.
 bool can_set(const UniformPath& path, const Type& given) {
   const Type& type = *path.type;
   if (type.is_handle()) return &given == &int_type();
   if (type.is_matrix() || given.is_matrix()) return &type == &given;
   if (type.value.is_bool()) return type.value.components == given.value.components;
-  return is_block(*path.variable) ? type.value == given.value : &type == &given;
+  return is_block(*path.variable) || &type == &given;
 }
 
 void store_value(Buffers& buffers, Stage stage, const Pointer& pointer, const Type& given, const uint64_t*& bits) {
@@ -174,7 +175,9 @@ void set_uniform(std::span<const tree::Shader* const> stages, const SetUniform& 
     }
     if (path->type->is_handle()) continue;
     const uint64_t* bits = command.bits.data();
-    store_value(buffers, stage->stage(), pointer_along(*path, path->steps.size()), *command.type, bits);
+    Pointer target = pointer_along(*path, path->steps.size());
+    if (!target.holds_word()) target.type = command.type;
+    store_value(buffers, stage->stage(), target, *command.type, bits);
   }
   if (!is_found) malformed(line, fmt::format("no shader has a uniform `{}`", command.name));
 }
