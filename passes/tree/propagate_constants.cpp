@@ -2,7 +2,8 @@
 //
 //   v.x = 2; n = v.x + 1; if (n < 4) m = n; else m = u; w = m   =>   v.x = 2; n = 3; if (true) m = 3; else m = u; w = 3
 //
-// It folds as it goes, and walks only the arm that a constant condition takes, so one run settles a whole chain.
+// It folds and simplifies as it goes, and walks only the arm that a constant condition takes, so one run settles a
+// whole chain.
 
 #include <array>
 #include <optional>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "core/tree/builder.h"
+#include "passes/tree/algebraic/simplify.h"
 #include "passes/tree/common/folding.h"
 #include "passes/tree/common/jumps.h"
 #include "passes/tree/common/variables.h"
@@ -187,13 +189,15 @@ class ConstantPropagator {
     for_each_written(shader_, code, [&](const Variable& variable) { known_.forget(variable); });
   }
 
-  // Says whether it changed anything. It folds only what that uncovers, and leaves the rest to fold_constants.
+  // Says whether it changed anything. It reduces only what that uncovers, and leaves the rest to other passes.
   bool substitute(Node& code) {
     bool changed = false;
     for (Node& operand : code.children()) changed |= substitute(operand);
     if (Expression* expression = code.as<Expression>()) {
       if (replace_if_known(*expression)) return changed_ = true;
-      if (changed) fold_in_place(b_.function(), *expression);
+      if (changed && !fold_in_place(b_.function(), *expression)) {
+        if (Expression* simpler = simplify_in_place(b_, *expression)) fold_in_place(b_.function(), *simpler);
+      }
     }
     return changed;
   }

@@ -3,78 +3,16 @@
 //   x * 1 + 0     =>   x                v.zyx.xy    =>   v.zy            vec3(v.xyz)   =>   v
 //   !(i < n)      =>   n <= i           S(a, b).y   =>   b
 
-#include <algorithm>
-#include <array>
-#include <utility>
-#include <vector>
-
-#include "passes/tree/algebraic/rule.h"
+#include "passes/tree/algebraic/simplify.h"
 #include "passes/tree/passes.h"
 
 namespace shakedown::tree {
-namespace {
-
-const std::vector<algebraic::Rule>& algebraic_rules_for(ssa::Op op) {
-  static const auto kByOp = [] {
-    std::vector<std::vector<algebraic::Rule>> by_op(ssa::all_ops().size());
-    for (const algebraic::RuleText& text : algebraic::rule_texts()) {
-      algebraic::Rule rule = ssa::algebraic::parse(text);
-      by_op[std::to_underlying(rule.pattern.op)].push_back(std::move(rule));
-    }
-    return by_op;
-  }();
-  return kByOp[std::to_underlying(op)];
-}
-
-Expression* shorter_swizzle(Builder& b, const Swizzle& swizzle) {
-  std::array<uint8_t, kMaxComponents> components = {0, 1, 2, 3};
-  const std::span<uint8_t> used = std::span(components).first(swizzle.components().size());
-  Expression& base = swizzle.base();
-  if (&base.type() == &swizzle.type() && std::ranges::equal(used, swizzle.components())) return &base;
-
-  const Swizzle* inner = base.as<Swizzle>();
-  if (inner == nullptr) return nullptr;
-  std::ranges::transform(swizzle.components(), used.begin(), [&](uint8_t n) { return inner->components()[n]; });
-  return &b.before(swizzle).swizzle(inner->base(), used);
-}
-
-// An operand of a constructor that is all of `expression`'s value.
-Expression* operand_passed_along(const Expression& expression) {
-  if (expression.is<Construct>()) {
-    Expression& first = expression.operand(0);
-    return &first.type() == &expression.type() ? &first : nullptr;
-  }
-  if (!expression.is<Field>() && !expression.is<Index>()) return nullptr;
-  const Expression& base = expression.operand(0);
-  if (!base.is<Construct>() || (!base.type().is_struct() && !base.type().is_array())) return nullptr;
-  const int64_t part =
-      expression.is<Field>() ? expression.to<Field>().member() : constant_integer(expression.operand(1)).value_or(-1);
-  return part >= 0 && part < base.type().length ? &base.operand(part) : nullptr;
-}
-
-// Gives what has taken its place, or null.
-Expression* simplify_once(Builder& b, Expression& expression) {
-  if (Operation* operation = expression.as<Operation>()) {
-    for (const algebraic::Rule& rule : algebraic_rules_for(operation->op())) {
-      if (Expression* simpler = algebraic::apply(b, rule, *operation)) return simpler;
-    }
-    return nullptr;
-  }
-  Expression* simpler =
-      expression.is<Swizzle>() ? shorter_swizzle(b, expression.to<Swizzle>()) : operand_passed_along(expression);
-  if (simpler != nullptr) expression.replace_with(*simpler);
-  return simpler;
-}
-
-}  // namespace
 
 bool simplify_algebra(Shader& shader) {
   return for_each_function(shader, [](Function& function) {
     Builder b(function);
     bool changed = false;
-    for_each<Expression>(function.body(), [&](Expression& expression) {
-      for (Expression* at = simplify_once(b, expression); at != nullptr; at = simplify_once(b, *at)) changed = true;
-    });
+    for_each<Expression>(function.body(), [&](Expression& each) { changed |= simplify_in_place(b, each) != nullptr; });
     return changed;
   });
 }

@@ -126,5 +126,11 @@ TEST(PromoteConstantVariables, LeavesWhatHasTwoValuesOrAnotherWriter) {
   EXPECT_THAT(run_checked(shader, "promote_constant_variables"), UnchangedAndClean());
 }
 
+TEST(PropagateConstants, SettlesAChainThatNeedsAlgebraInOneRun) {
+  auto shader = compile_tree("void main() { uint z = 0u;" + repeated("z = z * w[1] + (z & w[2]);", 40) + "w[0] = z; }");
+  EXPECT_THAT(run_checked(shader, "propagate_constants"), ChangedAndClean());
+  EXPECT_TRUE(all<tree::Assign>(shader).back()->value().is<tree::Constant>());
+}
+
 }  // namespace
 }  // namespace shakedown::test
