@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/spirv/reader/declarations.h"
 #include "core/support/limits.h"
@@ -22,6 +23,22 @@ constexpr std::array kDroppedDecorations = {
 
 uint32_t stride_in(std::span<const Decoration> decorations, spv::Decoration kind) {
   return find_decoration(decorations, kind).value_or(0);
+}
+
+// The validator does not see a length that OpSpecConstantOp gives, and glslang lays such an array out as one element.
+void check_arrays_fit(std::span<const TypeTable::MemberDescription> members) {
+  std::set<uint64_t> offsets;
+  for (const TypeTable::MemberDescription& member : members) offsets.insert(member.offset);
+  offsets.erase(kNoOffset);
+  for (const TypeTable::MemberDescription& member : members) {
+    const Type& type = *member.type;
+    const auto next = offsets.upper_bound(member.offset);
+    if (!type.is_array() || type.length == 0 || next == offsets.end()) continue;
+    if (*next <= member.offset + uint64_t{type.stride} * (type.length - 1)) {
+      decline("with specialisation constants at their defaults, the array at offset {} overlaps the next member",
+              member.offset);
+    }
+  }
 }
 
 DeclaredType scalar(BaseType base, uint32_t bits, bool is_signed = false) {
@@ -191,6 +208,7 @@ DeclaredType Declarations::read_struct(const Instruction& instruction) {
     const uint32_t offset = find_decoration(decorations, spv::Decoration::Offset).value_or(kNoOffset);
     members.push_back({&member, module_.name(id, index), offset, kept[index]});
   }
+  check_arrays_fit(members);
   const bool is_block = whole.is_buffer_block || module_.is_decorated(id, spv::Decoration::Block);
   whole.type = &shader_.types().structure(module_.name(id), members, is_block);
   return whole;
