@@ -29,8 +29,9 @@ constexpr Since kAlways{110, 100};
 constexpr Since kIntegers{130, 300};
 constexpr Since kDoubles{
     400, kNever, {ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit, EXT_shader_explicit_arithmetic_types_float64}};
-constexpr Since kInt8{.extensions = {EXT_shader_explicit_arithmetic_types_int8}};
-constexpr Since kInt16{.extensions = {EXT_shader_explicit_arithmetic_types_int16}};
+constexpr Since kInt8{.extensions = {EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage}};
+constexpr Since kInt16{.extensions = {EXT_shader_explicit_arithmetic_types_int16, EXT_shader_16bit_storage}};
+constexpr Since kHalves{.extensions = {EXT_shader_explicit_arithmetic_types_float16, EXT_shader_16bit_storage}};
 constexpr Since kInt32{.extensions = {EXT_shader_explicit_arithmetic_types_int32}};
 constexpr Since kInt64{.extensions = {ARB_gpu_shader_int64, EXT_shader_explicit_arithmetic_types_int64}};
 
@@ -49,11 +50,7 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"uint32_t", "u32", ValueType::integer(32), false, kInt32},
     {"int64_t", "i64", ValueType::integer(64), true, kInt64},
     {"uint64_t", "u64", ValueType::integer(64), false, kInt64},
-    {"float16_t",
-     "f16",
-     ValueType::floating(16),
-     false,
-     {.extensions = {EXT_shader_explicit_arithmetic_types_float16}}},
+    {"float16_t", "f16", ValueType::floating(16), false, kHalves},
     {"float32_t",
      "f32",
      ValueType::floating(32),

@@ -37,7 +37,7 @@ struct Row {
   std::string_view name;
 
   // A type's name. An array adds "[4]", or "[gl_MaxLights]" for the value of a constant, or
-  // "[<gl_MaxClipDistances]" if the shader chooses a size of up to that.
+  // "[]" if the shader chooses its size.
   std::string_view type;
 
   Stages stages = kAllStages;
@@ -62,14 +62,14 @@ constexpr auto kPerVertex = std::to_array<Row>({
     {"gl_PointSize", "float", kVert, BuiltIn::PointSize},
     {"gl_PointSize", "float", kTesc | kTese, BuiltIn::PointSize, {110, kNever, {EXT_tessellation_point_size}}},
     {"gl_PointSize", "float", kGeom, BuiltIn::PointSize, {110, kNever, {EXT_geometry_point_size}}},
-    {"gl_ClipDistance", "float[<gl_MaxClipDistances]", kVertexStages, BuiltIn::ClipDistance, kClipping},
-    {"gl_CullDistance", "float[<gl_MaxCullDistances]", kVertexStages, BuiltIn::CullDistance, kCulling},
+    {"gl_ClipDistance", "float[]", kVertexStages, BuiltIn::ClipDistance, kClipping},
+    {"gl_CullDistance", "float[]", kVertexStages, BuiltIn::CullDistance, kCulling},
     compatibility("gl_ClipVertex", "vec4", kVertexStages),
     compatibility("gl_FrontColor", "vec4", kVertexStages),
     compatibility("gl_BackColor", "vec4", kVertexStages),
     compatibility("gl_FrontSecondaryColor", "vec4", kVertexStages),
     compatibility("gl_BackSecondaryColor", "vec4", kVertexStages),
-    compatibility("gl_TexCoord", "vec4[<gl_MaxTextureCoords]", kVertexStages),
+    compatibility("gl_TexCoord", "vec4[]", kVertexStages),
     compatibility("gl_FogFragCoord", "float", kVertexStages),
 });
 
@@ -103,7 +103,7 @@ constexpr auto kInputs = std::to_array<Row>({
     compatibility("gl_MultiTexCoord6", "vec4", kVert),
     compatibility("gl_MultiTexCoord7", "vec4", kVert),
 
-    {"gl_in", "gl_PerVertex[<gl_MaxPatchVertices]", kTesc | kTese | kGeom},
+    {"gl_in", "gl_PerVertex[]", kTesc | kTese | kGeom},
     {"gl_PatchVerticesIn", "int", kTesc | kTese, BuiltIn::PatchVertices},
     {"gl_PrimitiveID", "int", kTesc | kTese, BuiltIn::PrimitiveId},
     {"gl_InvocationID", "int", kTesc, BuiltIn::InvocationId},
@@ -116,8 +116,8 @@ constexpr auto kInputs = std::to_array<Row>({
     {"gl_FragCoord", "vec4", kFrag, BuiltIn::FragCoord},
     {"gl_FrontFacing", "bool", kFrag, BuiltIn::FrontFacing},
     {"gl_PointCoord", "vec2", kFrag, BuiltIn::PointCoord, {120, 100}},
-    {"gl_ClipDistance", "float[<gl_MaxClipDistances]", kFrag, BuiltIn::ClipDistance, kClipping},
-    {"gl_CullDistance", "float[<gl_MaxCullDistances]", kFrag, BuiltIn::CullDistance, kCulling},
+    {"gl_ClipDistance", "float[]", kFrag, BuiltIn::ClipDistance, kClipping},
+    {"gl_CullDistance", "float[]", kFrag, BuiltIn::CullDistance, kCulling},
     {"gl_PrimitiveID", "int", kFrag, BuiltIn::PrimitiveId, {150, 320, {EXT_geometry_shader}}},
     {"gl_Layer", "int", kFrag, BuiltIn::Layer, {430, 320, {ARB_fragment_layer_viewport, EXT_geometry_shader}}},
     {"gl_ViewportIndex", "int", kFrag, BuiltIn::ViewportIndex, {430, kNever, {ARB_fragment_layer_viewport}}},
@@ -125,7 +125,7 @@ constexpr auto kInputs = std::to_array<Row>({
     {"gl_SamplePosition", "vec2", kFrag, BuiltIn::SamplePosition, kSampleShading},
     {"gl_SampleMaskIn", "int[1]", kFrag, BuiltIn::SampleMask, {400, 320, {ARB_gpu_shader5, OES_sample_variables}}},
     {"gl_HelperInvocation", "bool", kFrag, BuiltIn::HelperInvocation, {450, 310}},
-    compatibility("gl_TexCoord", "vec4[<gl_MaxTextureCoords]", kFrag),
+    compatibility("gl_TexCoord", "vec4[]", kFrag),
     compatibility("gl_FogFragCoord", "float", kFrag),
 
     {"gl_NumWorkGroups", "uvec3", kComp, BuiltIn::NumWorkgroups},
@@ -143,7 +143,7 @@ constexpr auto kOutputs = std::to_array<Row>({
     {"gl_Layer", "int", kVert, BuiltIn::Layer, {.extensions = {AMD_vertex_shader_layer}}},
     {"gl_ViewportIndex", "int", kVert, BuiltIn::ViewportIndex, {.extensions = {AMD_vertex_shader_viewport_index}}},
 
-    {"gl_out", "gl_PerVertex[<gl_MaxPatchVertices]", kTesc},
+    {"gl_out", "gl_PerVertex[]", kTesc},
     {"gl_TessLevelOuter", "float[4]", kTesc, BuiltIn::TessLevelOuter},
     {"gl_TessLevelInner", "float[2]", kTesc, BuiltIn::TessLevelInner},
     {"gl_BoundingBox", "vec4[2]", kTesc, BuiltIn::Max, {kNever, 320}},
@@ -261,11 +261,7 @@ BuiltInVariable describe(const Row& row, Storage storage, const Language& langua
 
   const std::string_view size = row.type.substr(bracket + 1, row.type.size() - bracket - 2);
   uint32_t length = 0;
-  if (size.starts_with('<')) {
-    variable.max_length = implementation_limit(size.substr(1));
-  } else {
-    length = size.size() == 1 ? size[0] - '0' : implementation_limit(size);
-  }
+  if (!size.empty()) length = size.size() == 1 ? size[0] - '0' : implementation_limit(size);
   variable.type = &types.array(element, length);
   return variable;
 }

@@ -25,7 +25,6 @@ struct BuiltInVariable {
   std::vector<Decoration> decorations = {};
 
   std::vector<uint64_t> value = {};  // The scalars of a constant.
-  uint32_t max_length = 0;           // For an array that the shader sizes.
   bool is_per_vertex = false;        // An output that is a member of the nameless gl_PerVertex.
 };
 

@@ -15,7 +15,7 @@ Expected<ast::UnitPtr> parse(const Source& source, const ParseOptions& options) 
   ast::UnitPtr unit = alloc::make_root<ast::Unit>(alloc::Site::current());
   try {
     const std::vector<syntax::Token> tokens = syntax::preprocess(*unit, source, options);
-    // Drivers ask for no version or extension for the other stages, until a shader uses something of theirs.
+    // The other stages are checked at linking.
     if (options.stage == Stage::kCompute) {
       unit->language.require({430, 310, {Extension::ARB_compute_shader}}, tokens.front().location(),
                              "a compute shader");

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/glsl/built_ins/types.h"
+#include "core/glsl/semantics/narrow_types.h"
 
 namespace shakedown::glsl::code {
 namespace {
@@ -36,6 +37,7 @@ bool is_widening(const Type& from, const Type& to) {
 bool scalar_converts(const Language& language, const Type& from, const Type& to) {
   if (!is_widening(from, to)) return false;
   if (has_explicit_types(language)) return true;
+  if (is_for_storage_only(language, from)) return false;
   if (&to == &uint_type()) return language.offers(kIntToUint);
   if (to.is_signed && !from.is_signed) return false;
   return language.offers(kIntegerToFloat);  // The wider types come only with their conversions.

@@ -11,6 +11,7 @@
 #include "core/glsl/built_ins/types.h"
 #include "core/glsl/semantics/code/conversions.h"
 #include "core/glsl/semantics/code/expressions.h"
+#include "core/glsl/semantics/narrow_types.h"
 
 namespace shakedown::glsl::code {
 namespace {
@@ -131,6 +132,7 @@ Value analyze_unary(Context& context, const ast::Expression& expression) {
   const OperatorRule& rule = rule_for(context, kUnaryRules, expression.op, expression.location);
   const Value operand = analyze_read(context, expression.operand(0));
   const Type& type = operand.type();
+  require_arithmetic(context.language, type, expression.location, "an operand");
   const bool fits = rule.shapes == OperatorRule::kScalars ? type.is_scalar() : has_components(type);
   const std::optional<Op> op = fits ? rule.operation(type.scalar()) : std::nullopt;
   if (!op) {
@@ -151,6 +153,8 @@ Value analyze_binary(Context& context, const ast::Expression& expression) {
 }
 
 tree::Expression& apply_operator(Context& context, Operator op, const Value& left, const Value& right, Location where) {
+  for (const Value* operand : {&left, &right})
+    require_arithmetic(context.language, operand->type(), where, "an operand");
   const bool is_equality = op == Operator::kEqual || op == Operator::kNotEqual;
   if (is_equality && left.type().is_array()) context.language.require(kArrayValues, where, "comparing arrays");
 

@@ -38,6 +38,21 @@ Value declare_condition(Context& context, const ast::Declaration& declaration) {
   return value;
 }
 
+// The parser knows no names, so it takes the empty declarations `Light;` and `Light[2];` for expressions.
+bool is_struct_type(Context& context, const ast::Expression& expression) {
+  using enum ast::Expression::Kind;
+  if (expression.kind == kName) {
+    const Symbol* symbol = context.symbols.find(expression.name.view());
+    return symbol != nullptr && symbol->kind == Symbol::Kind::kStruct;
+  }
+  if (expression.kind != kIndex || !is_struct_type(context, expression.operand(0))) return false;
+  const ast::Expression& size = expression.operand(1);
+  if (size.kind != kUnsized && constant_integer(context, size, "an array's size") <= 0) {
+    error(size.location, "an array's size must be positive");
+  }
+  return true;
+}
+
 }  // namespace
 
 void Body::add(const ast::Statement& statement) {
@@ -45,7 +60,9 @@ void Body::add(const ast::Statement& statement) {
   using enum ast::Statement::Kind;
   switch (statement.kind) {
     case kEmpty: return;
-    case kExpression: return analyze_effects(context_, *statement.expression);
+    case kExpression:
+      if (!is_struct_type(context_, *statement.expression)) analyze_effects(context_, *statement.expression);
+      return;
     case kDeclaration: return declare(context_, *statement.declaration);
     case kCompound: {
       const Scope scope(context_);

@@ -14,6 +14,10 @@ namespace shakedown::glsl {
 namespace declarations {
 namespace {
 
+constexpr Since kGeometryStage = {150, 320, {Extension::EXT_geometry_shader}};
+constexpr Since kTessellationStages = {
+    400, 320, {Extension::ARB_tessellation_shader, Extension::EXT_tessellation_shader}};
+
 void apply_invariant_pragma(const Context& context, Location pragma) {
   const Language& language = context.language;
   if (pragma.file == nullptr) return;
@@ -49,8 +53,23 @@ void check_languages(const Interface& interface) {
   }
 }
 
+// Drivers compile a unit of these stages in any version, as it may be linked with a newer one.
+void check_stage_exists(const Program& program) {
+  const Stage stage = program.shader.stage();
+  if (stage == Stage::kVertex || stage == Stage::kFragment || stage == Stage::kCompute) return;
+  const Since& since = stage == Stage::kGeometry ? kGeometryStage : kTessellationStages;
+  const auto may_have_it = [&](const UnitDefaults& unit) {
+    return unit.source->language.offers(since) || !unit.source->missing_extension.view().empty();
+  };
+  if (std::ranges::any_of(program.interface.units, may_have_it)) return;
+  const UnitDefaults& first = program.interface.units.front();
+  fail_link(start_of(first), fmt::format("{} has no {} shaders", first.source->language.name(),
+                                         stage == Stage::kGeometry ? "geometry" : "tessellation"));
+}
+
 void link(Program& program) {
   check_languages(program.interface);
+  check_stage_exists(program);
   require_main(program);
   const UnitDefaults layout = link_stage_layout(program);
   link_subroutines(program);

@@ -8,6 +8,7 @@
 
 #include "core/glsl/semantics/code.h"
 #include "core/glsl/semantics/declarations/parts.h"
+#include "core/glsl/semantics/narrow_types.h"
 
 namespace shakedown::glsl::declarations {
 namespace {
@@ -26,7 +27,9 @@ const Type& signature_type(Context& context, const ast::TypeSpecifier& specifier
   if (specifier.defines_struct && context.language.offers({kNever, 300})) {
     error(specifier.location, "a struct cannot be defined in a function's declaration");
   }
-  return resolve_type(context, specifier);
+  const Type& type = resolve_type(context, specifier);
+  require_arithmetic(context.language, type, specifier.location, "a parameter or a result");
+  return type;
 }
 
 Declared read_parameter(Context& context, const ast::Declaration& source) {

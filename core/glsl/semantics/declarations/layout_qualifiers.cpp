@@ -133,10 +133,19 @@ constexpr auto kFormatNames = std::to_array<FormatName>({
 });
 // clang-format on
 
+// Each follows "blend_support_". Blending comes after the shader, so they change nothing in it.
+constexpr auto kBlendEquations = std::to_array<std::string_view>(
+    {"multiply", "screen", "overlay", "darken", "lighten", "colordodge", "colorburn", "hardlight", "softlight",
+     "difference", "exclusion", "hsl_hue", "hsl_saturation", "hsl_color", "hsl_luminosity", "all_equations"});
+
 std::optional<LayoutName> find_layout_name(const Language& language, std::string name) {
   if (!language.is_es) std::ranges::transform(name, name.begin(), [](char letter) { return std::tolower(letter); });
   if (const auto* row = std::ranges::find(kLayoutNames, name, &LayoutName::name); row != kLayoutNames.end())
     return *row;
+  if (constexpr std::string_view kPrefix = "blend_support_";
+      name.starts_with(kPrefix) && std::ranges::count(kBlendEquations, name.substr(kPrefix.size())) != 0) {
+    return LayoutName{kPrefix, Slot::kBlendSupport, {kNever, 320}, 1};
+  }
   const auto* row = std::ranges::find(kFormatNames, name, &FormatName::name);
   if (row == kFormatNames.end()) return std::nullopt;
   Since since = kWithImages;

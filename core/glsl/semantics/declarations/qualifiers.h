@@ -63,6 +63,7 @@ enum class Slot : uint8_t {
   kBlockLayout,   // A BlockLayout.
   kRowMajor,      // 0 for column_major.
   kPushConstant,  // 1.
+  kBlendSupport,  // 1, for any of the advanced equations.
   kFormat,        // An spv::ImageFormat.
 
   // Each of these holds an spv::ExecutionMode. `points` is InputPoints, whichever way it goes.

@@ -68,8 +68,8 @@ void check_redeclaration(const Declared& declared, const Type& original) {
     error(declared.where, fmt::format("'{}' cannot be 'patch'", declared.name));
   }
   const Type& type = *declared.type;
-  const bool gives_size = original.is_runtime_array() && type.is_array() && type.element == original.element;
-  if (&type != &original && !gives_size) {
+  const bool differs_in_size_alone = original.is_array() && type.is_array() && type.element == original.element;
+  if (&type != &original && !(differs_in_size_alone && (original.is_runtime_array() || type.is_runtime_array()))) {
     error(declared.where, fmt::format("'{}' is of type '{}', and cannot be redeclared as '{}'", declared.name,
                                       type_name(original), type_name(type)));
   }
@@ -82,7 +82,7 @@ void apply_redeclaration(Context& context, Symbol& symbol, const Declared& decla
   check_redeclaration(declared, *variable.type);
   check_precision_qualifier(declared.qualifiers, *declared.type);
   check_scalar_count(*declared.type, declared.where);
-  if (declared.type->is_array()) resize_array(context, variable, *declared.type, declared.where);
+  if (variable.type->is_runtime_array()) resize_array(context, variable, *declared.type, declared.where);
 
   Qualifiers qualifiers = declared.qualifiers;
   qualifiers.inherit(global.qualifiers, {Slot::kInvariant});

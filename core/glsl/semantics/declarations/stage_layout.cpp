@@ -94,6 +94,7 @@ void declare_stage_layout(Context& context, Qualifiers qualifiers, Storage stora
   Slots changeable;
   if (!is_input && stage < Stage::kFragment) changeable |= {Slot::kXfbBuffer, Slot::kXfbStride};
   if (!is_input && stage == Stage::kGeometry) changeable |= {Slot::kStream};
+  if (!is_input && stage == Stage::kFragment) changeable |= {Slot::kBlendSupport};
   qualifiers.allow_only(fixed | changeable | Slots{Slot::kStorage},
                         fmt::format("all the {}s of this stage", name_of(storage)));
 

@@ -5,6 +5,7 @@
 #include "core/glsl/built_ins/types.h"
 #include "core/glsl/semantics/code.h"
 #include "core/glsl/semantics/declarations/parts.h"
+#include "core/glsl/semantics/narrow_types.h"
 #include "core/support/limits.h"
 
 namespace shakedown::glsl {
@@ -160,6 +161,9 @@ void declare_variable(Context& context, Declared declared, const ast::Expression
 
   check_name(context, declared.name, declared.where);
   check_variable_qualifiers(context, declared.qualifiers, storage, *declared.type);
+  if (storage == Storage::kFunction || storage == Storage::kPrivate || storage == Storage::kShared) {
+    require_arithmetic(context.language, *declared.type, declared.where, "a variable");
+  }
   resolve_precision(context, declared);
   check_scalar_count(*declared.type, declared.where);
   if (is_const && initializer == nullptr) {

@@ -103,7 +103,7 @@ TEST_F(BuiltInVariables, ThePerVertexBlockHasTheMembersOfItsLanguage) {
 TEST_F(BuiltInVariables, ArraysTakeTheirBoundsFromTheConstants) {
   const Language old = desktop(Stage::kVertex, 110);
   EXPECT_EQ(find("gl_LightSource", old)->type->length, find("gl_MaxLights", old)->value[0]);
-  EXPECT_EQ(find("gl_TexCoord", old)->max_length, implementation_limit("gl_MaxTextureCoords"));
+  EXPECT_TRUE(find("gl_TexCoord", old)->type->is_runtime_array());
 }
 
 TEST_F(BuiltInVariables, TwoOfOneStructHaveOneType) {

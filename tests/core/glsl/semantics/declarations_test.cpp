@@ -254,5 +254,60 @@ TEST(Declarations, ConstantsThatDoubleCannotExhaustMemory) {
   EXPECT_THAT(compiled.error().message, HasSubstr("scalars in all"));
 }
 
+TEST(Declarations, OfNothingMayNameAStruct) {
+  expect({
+      {{"450"}, "struct S { int a; }; void main() { S; S[2]; }"},
+      {{"450"}, "struct S { int a; }; void main() { S[0]; }", "must be positive"},
+      {{"450"}, "struct S { int a; }; void main() { S + 1; }", "'S' is not a variable"},
+  });
+}
+
+TEST(Declarations, OfTheSampleMasksMayLeaveOutTheSize) {
+  expect({
+      {{"450", kFragment},
+       "out int gl_SampleMask[]; in int gl_SampleMaskIn[]; void main() { gl_SampleMask = gl_SampleMaskIn; }"},
+      {{"450", kFragment}, "out int gl_SampleMask[2];", "cannot be redeclared as 'int[2]'"},
+  });
+}
+
+TEST(Declarations, MayAskForAdvancedBlending) {
+  expect({
+      {{"320 es", kFragment},
+       "layout(blend_support_screen, blend_support_hsl_hue) out; layout(blend_support_darken) out;"},
+      {{"310 es", kFragment}, "layout(blend_support_screen) out;", "needs GLSL ES 3.20"},
+      {{"320 es", kFragment}, "layout(blend_support_dissolve) out;", "unknown layout qualifier"},
+      {{"320 es", kFragment}, "layout(blend_support_screen) out highp vec4 colour;", "blend_support_screen"},
+  });
+}
+
+TEST(StorageExtensions, AllowCopiesAndConstructorsButNoArithmetic) {
+  const Dialect stored = {"450 EXT_shader_16bit_storage EXT_shader_8bit_storage", kVertex, Flavour::kVulkan};
+  const Dialect computed = {"450 EXT_shader_8bit_storage EXT_shader_explicit_arithmetic_types_int8", kVertex,
+                            Flavour::kVulkan};
+  expect({
+      {stored,
+       "buffer B { f16vec2 h; uint8_t u[2]; }; void main() { h = f16vec2(vec2(h) * uint(u[0])); u[0] = u[1]; }"},
+      {stored, "buffer B { float16_t h; }; void main() { h = h + h; }", "arithmetic_types_float16"},
+      {stored, "buffer B { int16_t i; }; void main() { i = -i; }", "arithmetic_types_int16"},
+      {stored, "buffer B { uint8_t u; }; void main() { u++; }", "arithmetic_types_int8"},
+      {stored, "buffer B { float16_t h; float f; }; void main() { f = h; }", "does not convert"},
+      {stored, "struct S { uint8_t u; }; void main() { S s; }", "a variable of type 'S'"},
+      {stored, "void f(int16_t i) {}", "a parameter or a result"},
+      {computed, "buffer B { uint8_t u; }; void main() { u++; }"},
+  });
+}
+
+TEST(Stages, LinkOnlyInTheVersionsThatHaveThem) {
+  expect(
+      {
+          {{"300 es", kGeometry}, "", "GLSL ES 3.00 has no geometry shaders"},
+          {{"140", kGeometry}, "", "GLSL 1.40 has no geometry shaders"},
+          {{"330", kTessellationEvaluation}, "layout(triangles) in;", "GLSL 3.30 has no tessellation shaders"},
+          {{"310 es", kTessellationControl}, "layout(vertices = 1) out;", "has no tessellation shaders"},
+          {{"150 ARB_tessellation_shader", kTessellationControl}, "layout(vertices = 1) out;"},
+      },
+      "link");
+}
+
 }  // namespace
 }  // namespace shakedown::glsl::declarations
