@@ -66,6 +66,7 @@ void CheckResult::absorb(CheckResult other) {
   }
   compared += other.compared;
   compared_exactly += other.compared_exactly;
+  compared_across_roads += other.compared_across_roads;
 }
 
 CheckResult check_module(std::span<const uint32_t> words, const CheckOptions& options) {

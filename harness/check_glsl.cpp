@@ -2,14 +2,36 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "harness/load/glsl_source.h"
 #include "harness/own_road.h"
 #include "harness/pass_runner.h"
 #include "harness/piglit/config.h"
 #include "harness/roads.h"
+#include "oracles/open_constants.h"
 
 namespace shakedown {
 namespace {
+
+// glslang spells out a copy or a comparison part by part, in a time that grows with the square of its size.
+constexpr uint64_t kMostScalarsForGlslang = 1U << 14;
+
+bool is_too_large_for_glslang(const tree::Shader& shader) {
+  bool is_too_large = false;
+  for (const tree::Function& function : shader.functions()) {
+    tree::for_each<tree::Expression>(function.body(), [&](const tree::Expression& value) {
+      const tree::Node& user = *value.parent();
+      if (value.type().scalar_count <= kMostScalarsForGlslang || user.is<tree::Index>() || user.is<tree::Field>())
+        return;
+      const tree::Variable* variable = tree::variable_of(value);
+      const bool has_layout =
+          variable != nullptr && (variable->storage == Storage::kBuffer || variable->storage == Storage::kUniform);
+      is_too_large = is_too_large || user.is<tree::Equality>() || (has_layout && !user.is<tree::ArrayLength>());
+    });
+  }
+  return is_too_large;
+}
 
 class GlslCheck {
  public:
@@ -51,6 +73,7 @@ class GlslCheck {
 
  private:
   Expected<Journey> take_own_road(glsl::Flavour flavour) {
+    flavour_ = flavour;
     const glsl::Source source = {input_.path, input_.contents};
     Expected<Journey> journey =
         check_own_road({&source, 1}, parse_options(input_.stage, flavour, load_options_), options_, result_);
@@ -63,7 +86,8 @@ class GlslCheck {
   }
 
   void on_rejection(const Rejection& rejection) {
-    const bool has_other_road = rejection.kind == Rejection::Kind::kUnsupported && load_options_.roads != Roads::kOwn;
+    const bool has_other_road = rejection.kind == Rejection::Kind::kUnsupported && !is_past_a_limit(rejection) &&
+                                load_options_.roads != Roads::kOwn;
     has_other_road ? take_glslang_road_alone(rejection) : result_.reject(rejection);
   }
 
@@ -80,14 +104,23 @@ class GlslCheck {
   }
 
   void take_glslang_road_too(const tree::Shader& ours) {
-    if (load_options_.roads == Roads::kOwn) return;
+    if (load_options_.roads == Roads::kOwn || is_too_large_for_glslang(ours)) return;
     options_.announce(kLoadStep);
     const Expected<Words> words = load(input_, load_options_);
     if (!words) return;
     const Verdict verdict = check_glslang_module(*words).first;
     if (verdict == Verdict::kFinding) return;
     if (verdict == Verdict::kPass && result_.verdict == Verdict::kUnsupported) result_.settle();
-    compare_roads(ours, *words, options_, result_);
+    CheckResult comparison;
+    compare_roads(ours, *words, options_, comparison);
+    if (comparison.findings.empty() || !has_open_constant()) result_.absorb(std::move(comparison));
+  }
+
+  bool has_open_constant() const {
+    const glsl::ast::UnitPtr unit =
+        glsl::parse({input_.path, input_.contents}, parse_options(input_.stage, flavour_, load_options_)).value();
+    const std::array<const glsl::ast::Unit*, 1> units = {unit.get()};
+    return evaluates_an_open_constant([&] { SHAKEDOWN_ASSERT(glsl::compile(units).has_value()); });
   }
 
   std::pair<Verdict, std::string> check_glslang_module(const Words& words) {
@@ -105,6 +138,7 @@ class GlslCheck {
   const LoadOptions& load_options_;
   const CheckOptions& options_;
   CheckResult& result_;
+  glsl::Flavour flavour_ = glsl::Flavour::kVulkan;  // The last that our road took.
 };
 
 }  // namespace

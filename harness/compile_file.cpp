@@ -59,6 +59,7 @@ Expected<Shaders> compile_to_ssa(const Input& input, const LoadOptions& options,
   }
   Expected<Shaders> ours = by_way_of_tree(input, options, passes);
   if (ours || ours.error().kind == Rejection::Kind::kInvalid || options.roads == Roads::kOwn) return ours;
+  if (is_past_a_limit(ours.error())) return ours;
   Expected<Shaders> theirs = by_way_of_spirv(input, options, passes);
   return theirs || theirs.error().kind == Rejection::Kind::kInvalid ? std::move(theirs) : std::move(ours);
 }

@@ -7,6 +7,7 @@
 
 #include "core/spirv/reader.h"
 #include "core/tree/clone.h"
+#include "harness/latitude.h"
 #include "harness/pass_runner.h"
 #include "oracles/agreement.h"
 
@@ -77,7 +78,14 @@ void compare_roads(const tree::Shader& ours, std::span<const uint32_t> theirs, c
   const Expected<ssa::ShaderPtr> read = spirv::read(theirs);
   const tree::ShaderPtr rebound = tree::clone(ours);
   if (!read || !take_bindings(*rebound, **read)) return;
-  RoadComparison agreement = check_agreement({"our own road", *rebound}, {"glslang's road", **read}, options.behaviour);
+  const auto compare = [&] {
+    return check_agreement({"our own road", *rebound}, {"glslang's road", **read}, options.behaviour);
+  };
+  RoadComparison agreement = compare();
+  if (agreement.finding) {
+    spell_out_latitude(*rebound);
+    agreement = compare();
+  }
   result.compared += agreement.compared;
   result.compared_exactly += agreement.compared_exactly;
   result.compared_across_roads += agreement.compared;

@@ -51,6 +51,11 @@ Rejection meant_rejection(Rejection as_vulkan, Rejection as_opengl) {
   return line_of(as_vulkan) > line_of(as_opengl) ? as_vulkan : as_opengl;
 }
 
+bool is_past_a_limit(const Rejection& rejection) {
+  const std::string_view cause = std::string_view(rejection.message).substr(0, rejection.message.find('\n'));
+  return cause.contains(": not supported: ") && !cause.contains(": not supported: the extension ");
+}
+
 Rejection rejection_of(const glsl::LinkError& error) {
   if (!error.is_incomplete) return invalid(error.message).error();
   return unsupported("a stage that is spread over several files: " + error.message).error();

@@ -39,6 +39,10 @@ auto in_either_flavour(const Attempt& attempt) {
   return as_vulkan;
 }
 
+// Whether our front end refused a shader for its size, and not for an extension. glslang has no such limits, and would
+// crash or hang instead.
+bool is_past_a_limit(const Rejection& rejection);
+
 // The verdict on a file that is all there is of its stage.
 Rejection rejection_of(const glsl::LinkError& error);
 

@@ -181,5 +181,57 @@ TEST(TreeFaults, TrialConstantsOnTheShaderAreGarbageOfTheUnroller) {
   EXPECT_GT(result.counts_of("unroll_loops").garbage_bytes, usual);
 }
 
+TEST(CheckGlsl, LetsEachRoadChooseAConstantThatTheLanguageLeavesOpen) {
+  for (const std::string_view open :
+       {"1 / 0", "-5 % 3", "1 << 33", "int(pow(-2.0, 2.0))", "int(round(2.5))", "int(1e20)"}) {
+    const std::string text = fmt::format("void main() {{ int a[1 + (({}) & 7)]; w[0] = a.length(); }}", open);
+    EXPECT_EQ(told(check_compute(text)), "pass ") << open;
+  }
+}
+
+TEST(CheckGlsl, SparesGlslangAHugeCopy) {
+  const CheckResult result = check_file("a.comp", R"(#version 450
+    layout(binding = 0) buffer B { float a[20000]; };
+    float b[20000];
+    void main() { b = a; a[0] = b[1]; })",
+                                        {}, {.passes = PassList()});
+  EXPECT_EQ(told(result), "pass ");
+  EXPECT_THAT(result.roads, ElementsAre("own"));
+}
+
+TEST(CheckGlsl, DoesNotBlameThePassesForABlockThatOverlapsOnceItIsSpecialised) {
+  const std::string text = R"(#version 450
+    layout(constant_id = 0) const int n = 2;
+    layout(binding = 0) buffer B { int a[n * 2]; int b; };
+    void main() { b = a[3]; })";
+  EXPECT_EQ(told(check_file("a.comp", text)), "pass ");
+  EXPECT_THAT(check_file("a.comp", text, {.roads = Roads::kGlslang}).findings, IsEmpty());
+}
+
+TEST(Roads, MayDifferWhereGlslLeavesTheChoice) {
+  for (const std::string_view statement : {
+           "w[0] = -5 % 3; w[1] = 1u;",
+           "double d = 0.1; uvec2 halves = unpackDouble2x32(d); w[0] = halves.x; w[1] = 1u;",
+           "precise float f = 1.0 - 0.999; w[0] = floatBitsToUint(f); w[1] = 1u;",
+           "w[0] = uint(0.1 == 0.100000001); w[1] = uint(16777217.0); w[2] = 1u;",
+       }) {
+    EXPECT_EQ(told(check_compute(fmt::format("void main() {{ {} }}", statement))), "pass ") << statement;
+  }
+}
+
+TEST(Roads, MayNotDifferByMoreThanThat) {
+  EXPECT_THAT(roads_of("void main() { w[1] = uint(0.1 * 1005.0); }", "void main() { w[1] = 101u; }"),
+              StartsWith("conformance roads-disagree"));
+  EXPECT_THAT(roads_of("void main() { w[1] = int(w[0]) % 3; }", "void main() { w[1] = 1u; }"),
+              StartsWith("conformance roads-disagree"));
+}
+
+TEST(CheckGlsl, GivesGlslangNothingThatIsPastALimit) {
+  std::string sum = "w[0]";
+  for (int term = 0; term < 50000; ++term) sum += " + w[0]";
+  EXPECT_THAT(told(check_compute("void main() { w[1] = " + sum + "; }")),
+              AllOf(StartsWith("unsupported"), HasSubstr("more than 1000 deep")));
+}
+
 }  // namespace
 }  // namespace shakedown
