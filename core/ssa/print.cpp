@@ -42,9 +42,9 @@ std::string member_name(const Type& type, uint32_t index) {
   return name.empty() ? std::to_string(index) : std::string(name);
 }
 
-class Printer {
+class Printer : public Listing {
  public:
-  explicit Printer(const Notes* notes = nullptr) : notes_(notes) {}
+  using Listing::Listing;
 
   std::string shader(const Shader& shader) {
     line(shader, fmt::format("shader {}", name_of(shader.stage())));
@@ -53,7 +53,7 @@ class Printer {
     }
     for (const Variable& global : shader.globals()) line(global, declaration(global));
     for (const Function& each : shader.functions()) function(each);
-    return std::move(text_);
+    return take();
   }
 
   std::string instruction(const Instruction& instruction) {
@@ -84,24 +84,6 @@ class Printer {
   }
 
  private:
-  // Variables that share a name are told apart by a number.
-  const std::string& name(const Variable& variable) {
-    std::string& unique = names_[&variable];
-    if (unique.empty()) {
-      unique = variable.label();
-      const unsigned earlier = name_counts_[unique]++;
-      if (earlier > 0 || variable.name.view().empty()) unique += fmt::format("#{}", earlier);
-    }
-    return unique;
-  }
-
-  void line(std::string_view text) { text_ += fmt::format("{:{}}{}\n", "", 2 * depth_, text); }
-
-  void line(const alloc::Object& object, std::string_view text) {
-    line(text);
-    if (const auto note = notes_->find(&object); note != notes_->end()) line("^^^ " + note->second);
-  }
-
   void structure(const Type& type) {
     std::string members;
     for (uint32_t index = 0; index < type.members.size(); ++index) {
@@ -124,28 +106,28 @@ class Printer {
   }
 
   void function(const Function& function) {
-    text_ += '\n';
+    blank_line();
     line(function, fmt::format("function {} {{", function.name()));
-    ++depth_;
+    indent();
     for (const Variable& parameter : function.parameters()) line(parameter, "parameter " + declaration(parameter));
     for (const Variable& local : function.locals()) line(local, declaration(local));
     for (const Register& reg : function.registers()) {
       const std::string length = reg.is_array() ? fmt::format("[{}]", reg.length) : "";
       line(reg, fmt::format("register {}: {}{}", reg.label(), to_string(reg.type), length));
     }
-    --depth_;
+    outdent();
     region(function.body());
     line("}");
   }
 
   void region(const Region& nodes) {
-    ++depth_;
+    indent();
     for (const FlowNode& node : nodes.nodes()) {
       if (const auto* block = node.as<Block>()) {
         line(node, block->label() + ":");
-        ++depth_;
+        indent();
         for (const Instruction& each : block->instructions()) line(each, instruction(each));
-        --depth_;
+        outdent();
       } else if (const auto* branch = node.as<If>()) {
         line(node, fmt::format("if {} {{", use_text(branch->condition())));
         region(branch->then_region());
@@ -158,7 +140,7 @@ class Printer {
         line("}");
       }
     }
-    --depth_;
+    outdent();
   }
 
   std::string arguments(const Instruction& instruction) {
@@ -189,12 +171,6 @@ class Printer {
     }
     return list;
   }
-
-  const Notes* notes_;
-  std::unordered_map<const Variable*, std::string> names_;
-  std::unordered_map<std::string, unsigned> name_counts_;
-  std::string text_;
-  unsigned depth_ = 0;
 };
 
 }  // namespace

@@ -3,14 +3,11 @@
 #pragma once
 
 #include <string>
-#include <unordered_map>
 
 #include "core/ssa/shader.h"
+#include "core/types/listing.h"
 
 namespace shakedown::ssa {
-
-// Text to print under a node, a variable or a function, such as the structure oracle's complaint.
-using Notes = std::unordered_map<const alloc::Object*, std::string>;
 
 std::string to_string(const Shader& shader, const Notes& notes = {});
 std::string to_string(const Instruction& instruction);

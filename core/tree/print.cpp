@@ -65,9 +65,9 @@ std::string value_text(const Type& type, std::span<const uint64_t>& bits) {
   return text + "}";
 }
 
-class Printer {
+class Printer : public Listing {
  public:
-  explicit Printer(const Notes* notes = nullptr) : notes_(notes) {}
+  using Listing::Listing;
 
   std::string shader(const Shader& shader) {
     line(shader, fmt::format("shader {}", name_of(shader.stage())));
@@ -76,7 +76,7 @@ class Printer {
     }
     for (const Variable& global : shader.globals()) line(global, declaration(global));
     for (const Function& each : shader.functions()) {
-      text_ += '\n';
+      blank_line();
       function(each);
     }
     return take();
@@ -90,11 +90,11 @@ class Printer {
       note(each);
     }
     line(function, fmt::format("function {}({}): {} {{", function.name(), parameters, type_text(function.result())));
-    ++depth_;
+    indent();
     for (const Variable& local : function.locals()) line(local, declaration(local));
-    --depth_;
+    outdent();
     indented(&function.body());
-    plain_line("}");
+    line("}");
   }
 
   std::string expression(const Node* node) {
@@ -122,8 +122,6 @@ class Printer {
     for (const Node& operand : node->children()) operands += (operands.empty() ? "" : ", ") + expression(&operand);
     return fmt::format("{}{}({})", value->is_precise() ? "precise " : "", head(*value), operands);
   }
-
-  std::string take() { return std::move(text_); }
 
  private:
   static std::string member_name(const Node* base, uint32_t index) {
@@ -182,27 +180,27 @@ class Printer {
   void two_blocks(const Node* first, std::string_view second_name) {
     indented(first);
     const Node* second = first != nullptr ? first->next() : nullptr;
-    if (second != nullptr && !second->children().empty()) plain_line(fmt::format("}} {} {{", second_name));
+    if (second != nullptr && !second->children().empty()) line(fmt::format("}} {} {{", second_name));
     indented(second);
-    plain_line("}");
+    line("}");
   }
 
   void indented(const Node* block) {
     if (block == nullptr) return;
     note(*block);
-    ++depth_;
+    indent();
     for (const Node& each : block->children()) statement(each);
-    --depth_;
+    outdent();
   }
 
   void structure(const Type& type) {
-    plain_line(fmt::format("{} {} {{", type.is_block ? "block" : "struct", type_text(type)));
+    line(fmt::format("{} {} {{", type.is_block ? "block" : "struct", type_text(type)));
     for (const Member& member : type.members) {
-      plain_line(fmt::format("  {}: {}{}{}", member.name.view(), type_text(*member.type),
-                             member.offset != kNoOffset ? fmt::format(" offset={}", member.offset) : "",
-                             decorations_text(member.decorations.span())));
+      line(fmt::format("  {}: {}{}{}", member.name.view(), type_text(*member.type),
+                       member.offset != kNoOffset ? fmt::format(" offset={}", member.offset) : "",
+                       decorations_text(member.decorations.span())));
     }
-    plain_line("}");
+    line("}");
   }
 
   std::string declaration(const Variable& variable) {
@@ -217,42 +215,6 @@ class Printer {
     std::span<const uint64_t> bits = variable.initializer.span();
     return bits.empty() ? text : fmt::format("{} = {}", text, value_text(*variable.type, bits));
   }
-
-  // The second variable of a name is "@name.1".
-  const std::string& name(const Variable& variable) {
-    const auto [entry, is_new] = names_.try_emplace(&variable);
-    if (is_new) {
-      const std::string_view plain = variable.name.view();
-      const unsigned earlier = name_counts_[plain]++;
-      entry->second = plain.empty() || earlier > 0 ? fmt::format("@{}{}{}", plain, plain.empty() ? "" : ".", earlier)
-                                                   : fmt::format("@{}", plain);
-    }
-    return entry->second;
-  }
-
-  void note(const alloc::Object& object) {
-    if (notes_ == nullptr) return;
-    if (const auto found = notes_->find(&object); found != notes_->end()) pending_notes_.push_back(found->second);
-  }
-
-  void line(const alloc::Object& object, std::string_view text) {
-    note(object);
-    plain_line(text);
-  }
-
-  void plain_line(std::string_view text) {
-    text_ += fmt::format("{:{}}{}\n", "", 2 * depth_, text);
-    for (const std::string& each : std::exchange(pending_notes_, {})) {
-      text_ += fmt::format("{:{}}^^^ {}\n", "", 2 * depth_, each);
-    }
-  }
-
-  const Notes* notes_;
-  std::vector<std::string> pending_notes_;
-  std::unordered_map<const Variable*, std::string> names_;
-  std::unordered_map<std::string_view, unsigned> name_counts_;
-  std::string text_;
-  unsigned depth_ = 0;
 };
 
 }  // namespace

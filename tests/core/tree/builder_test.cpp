@@ -128,7 +128,7 @@ TEST(TreePrinter, TellsVariablesOfOneNameApartAndShowsNotes) {
   const ShaderPtr shader = test::compile_tree("void main() { uint n = 1u; { uint n = 2u; w[0] = n; } }");
   const Assign* second = test::all<Assign>(shader).at(1);
   EXPECT_THAT(to_string(*shader, {{&second->value(), "look here"}}),
-              HasSubstr("  @n = 1u\n  @n.1 = 2u\n  ^^^ look here\n"));
+              HasSubstr("  @n = 1u\n  @n#1 = 2u\n  ^^^ look here\n"));
 }
 
 }  // namespace
