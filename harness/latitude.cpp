@@ -14,8 +14,11 @@ namespace {
 
 using ssa::Op;
 
-// The text is gone, so a float counts as rounded unless its shortest spelling is exact.
-bool may_be_rounded(float value) {
+// The text is gone, so a half counts as rounded, and so does a float unless its shortest spelling is exact.
+bool may_be_rounded(const tree::Constant& literal) {
+  const Type& type = literal.type();
+  if (&type != &float_type()) return type.is_scalar() && type.value == ValueType::floating(16);
+  const auto value = std::bit_cast<float>(static_cast<uint32_t>(literal.bits()[0]));
   const std::string text = fmt::format("{}", value);
   double written = 0;
   std::from_chars(text.data(), text.data() + text.size(), written);
@@ -31,9 +34,8 @@ bool is_stored_as_it_is(const tree::Constant& literal) {
 }
 
 void widen_literal(tree::Builder& b, tree::Constant& literal) {
-  if (&literal.type() != &float_type() || is_stored_as_it_is(literal)) return;
-  if (!may_be_rounded(std::bit_cast<float>(static_cast<uint32_t>(literal.bits()[0])))) return;
-  literal.replace_with(b.operation(Op::kFDiv, {b.copy(literal), b.number(float_type(), 1)}));
+  if (!may_be_rounded(literal) || is_stored_as_it_is(literal)) return;
+  literal.replace_with(b.operation(Op::kFDiv, {b.copy(literal), b.number(literal.type(), 1)}));
 }
 
 void undefine_negative_remainder(tree::Builder& b, tree::Operation& remainder) {

@@ -219,6 +219,14 @@ TEST(Roads, MayDifferWhereGlslLeavesTheChoice) {
   }
 }
 
+TEST(Roads, MayDifferInThePrecisionOfAHalfLiteral) {
+  EXPECT_EQ(told(check_file("a.comp", R"(#version 450
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
+    layout(binding = 0) buffer B { float f; };
+    void main() { f = 0.1hf; })")),
+            "pass ");
+}
+
 TEST(Roads, MayNotDifferByMoreThanThat) {
   EXPECT_THAT(roads_of("void main() { w[1] = uint(0.1 * 1005.0); }", "void main() { w[1] = 101u; }"),
               StartsWith("conformance roads-disagree"));
