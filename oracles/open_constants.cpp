@@ -42,7 +42,7 @@ class OpenConstantListener : public tree::EvaluationListener {
 }  // namespace
 
 bool evaluates_an_open_constant(FunctionRef<void()> compile) {
-  OpenConstantListener listener;  // NOLINT(misc-const-correctness): the evaluator calls it.
+  OpenConstantListener listener;
   compile();
   return listener.has_seen_one();
 }

@@ -64,7 +64,6 @@ struct Context {
   SymbolTable symbols = {};
 
   TypeTable& types() const { return program.shader.types(); }
-  bool is_in_function() const { return &builder.function() != &program.initializers; }
 };
 
 }  // namespace shakedown::glsl
