@@ -45,7 +45,7 @@ glsl::ParseOptions parse_options(Stage stage, glsl::Flavour flavour, const LoadO
   return {stage, flavour, options.macros, IncludeSearch(options.include_folders)};
 }
 
-Rejection meant_rejection(Rejection as_vulkan, Rejection as_opengl) {
+Rejection meant_rejection(const Rejection& as_vulkan, const Rejection& as_opengl) {
   // A shader that is unsupported may be legal.
   if (as_vulkan.kind != as_opengl.kind) return as_vulkan.kind == Rejection::Kind::kUnsupported ? as_vulkan : as_opengl;
   return line_of(as_vulkan) > line_of(as_opengl) ? as_vulkan : as_opengl;

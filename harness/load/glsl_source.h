@@ -25,7 +25,7 @@ class IncludeSearch {
 glsl::ParseOptions parse_options(Stage stage, glsl::Flavour flavour, const LoadOptions& options);
 
 // Of one shader's rejections in the two flavours, that of the flavour that was meant: the one that got further.
-Rejection meant_rejection(Rejection as_vulkan, Rejection as_opengl);
+Rejection meant_rejection(const Rejection& as_vulkan, const Rejection& as_opengl);
 
 // Nothing in a file says which flavour it is, so `attempt` is given Vulkan's and then, unless that linked, OpenGL's.
 // It gives an Expected of something with a `link_error`.
@@ -35,7 +35,7 @@ auto in_either_flavour(const Attempt& attempt) {
   if (as_vulkan && !as_vulkan->link_error) return as_vulkan;
   auto as_opengl = attempt(glsl::Flavour::kOpenGl);
   if (as_opengl) return as_opengl;
-  if (!as_vulkan) as_vulkan.error() = meant_rejection(std::move(as_vulkan.error()), std::move(as_opengl.error()));
+  if (!as_vulkan) as_vulkan.error() = meant_rejection(as_vulkan.error(), as_opengl.error());
   return as_vulkan;
 }
 

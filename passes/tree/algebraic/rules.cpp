@@ -2,13 +2,15 @@
 //
 // A rule may drop poison or undefined behaviour, and may never add any. Each makes the tree smaller, so they settle.
 
+#include <array>
+
 #include "passes/tree/algebraic/rule.h"
 
 namespace shakedown::tree::algebraic {
 namespace {
 
 // clang-format off
-constexpr RuleText kRules[] = {
+constexpr auto kRules = std::to_array<RuleText>({
     // Integers.
     {"(iadd a 0)",                  "a"},
     {"(iadd a (ineg b))",           "(isub a b)"},
@@ -112,7 +114,7 @@ constexpr RuleText kRules[] = {
     {"~(fdiv 1 (sqrt a))",          "(inverse_sqrt a)"},
     {"~(pow a 1)",                  "a"},
     {"~(pow 2 a)",                  "(exp2 a)"},
-};
+});
 // clang-format on
 
 }  // namespace

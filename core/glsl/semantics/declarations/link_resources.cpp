@@ -104,7 +104,9 @@ void check_resources(const Program& program) {
                     fmt::format("more than {} scalars in uniforms outside blocks", limits::kVariableScalars));
     }
     const std::optional<ResourceKind> kind = resource_kind(global->unit->source->language, *global);
-    if (kind && (counts[kind->name] += element_count(*global->variable->type)) > kind->limit) {
+    if (!kind) continue;
+    counts[kind->name] += element_count(*global->variable->type);
+    if (counts[kind->name] > kind->limit) {
       fail_link(global->where, fmt::format("the stage has too many {}; the limit is {}", kind->name, kind->limit));
     }
   }

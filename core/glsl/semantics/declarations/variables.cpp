@@ -85,7 +85,8 @@ InitialValue read_initializer(Context& context, Declared& declared, Storage stor
     const bool may_be_compared = storage == Storage::kPrivate && context.program.interface.units.size() > 1;
     const bool needs_value = is_const || storage == Storage::kUniform || may_be_compared;
     if (!needs_value) return {&initializer.value};
-    if ((context.program.interface.constant_scalars += declared.type->scalar_count) > limits::kExpandedSize) {
+    context.program.interface.constant_scalars += declared.type->scalar_count;
+    if (context.program.interface.constant_scalars > limits::kExpandedSize) {
       not_supported(declared.where, fmt::format("constants of more than {} scalars in all", limits::kExpandedSize));
     }
     return {&initializer.value, &value_of(context, initializer.value, source.location)};
