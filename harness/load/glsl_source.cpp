@@ -130,10 +130,15 @@ glsl::ParseOptions parse_options(Stage stage, glsl::Flavour flavour, const LoadO
   return {stage, flavour, options.macros, IncludeSearch(options)};
 }
 
-Rejection meant_rejection(Rejection as_vulkan, Rejection as_opengl) {
+Rejection meant_rejection(const Rejection& as_vulkan, const Rejection& as_opengl) {
   // A shader that is unsupported may be legal.
   if (as_vulkan.kind != as_opengl.kind) return as_vulkan.kind == Rejection::Kind::kUnsupported ? as_vulkan : as_opengl;
   return line_of(as_vulkan) > line_of(as_opengl) ? as_vulkan : as_opengl;
+}
+
+bool is_past_a_limit(const Rejection& rejection) {
+  const std::string_view cause = std::string_view(rejection.message).substr(0, rejection.message.find('\n'));
+  return cause.contains(": not supported: ") && !cause.contains(": not supported: the extension ");
 }
 
 Rejection rejection_of(const glsl::LinkError& error) {

@@ -24,13 +24,21 @@ struct Abandoned {
   std::string reason;
 };
 
+struct Pace {
+  uint64_t steps_for_an_invocation;
+
+  // Called every so many steps. A long script is bounded by its steps, and must not be taken for a hang.
+  FunctionRef<void()> on_progress;
+};
+
 // What one run of a script has cost, and has had to assume.
 struct Ledger {
-  uint64_t steps_for_an_invocation;
+  Pace pace;
   uint64_t steps = 0;
   std::string assumption = {};  // The first undefined thing that was given a value.
 
   void spend(uint64_t count);
+  void spend_memory(uint64_t bytes) { spend(bytes / 2); }  // So the limit on steps bounds memory too.
   void assume(std::string_view what);
 
   // The bits of `value`, or else 0 and an assumption about `what`.

@@ -11,7 +11,7 @@ namespace shakedown::tree::algebraic {
 namespace {
 
 // clang-format off
-constexpr RuleText kRules[] = {
+constexpr auto kRules = std::to_array<RuleText>({
     // Integers.
     {"(iadd a 0)",                  "a"},
     {"(iadd a (ineg b))",           "(isub a b)"},
@@ -115,7 +115,7 @@ constexpr RuleText kRules[] = {
     {"~(fdiv 1 (sqrt a))",          "(inverse_sqrt a)"},
     {"~(pow a 1)",                  "a"},
     {"~(pow 2 a)",                  "(exp2 a)"},
-};
+});
 // clang-format on
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/alloc/parts.h"
 #include "core/glsl/semantics/bindings.h"
 #include "core/glsl/semantics/code.h"
@@ -12,11 +14,14 @@ namespace shakedown::glsl {
 namespace declarations {
 namespace {
 
-// Where inputs must match outputs in being invariant, the pragma does not count, so it is not recorded.
+constexpr Since kGeometryStage = {150, 320, {Extension::EXT_geometry_shader}};
+constexpr Since kTessellationStages = {
+    400, 320, {Extension::ARB_tessellation_shader, Extension::EXT_tessellation_shader}};
+
 void apply_invariant_pragma(const Context& context, Location pragma) {
   const Language& language = context.language;
-  if (pragma.file == nullptr || !language.offers({420, 300})) return;
-  if (language.is_es && language.stage == Stage::kFragment) {
+  if (pragma.file == nullptr) return;
+  if (language.is_es && language.version >= 300 && language.stage == Stage::kFragment) {
     error(pragma, "'#pragma STDGL invariant(all)' is not allowed in a fragment shader");
   }
   for (const Global* global : context.defaults.globals) {
@@ -30,6 +35,7 @@ void analyze_unit(Program& program, UnitDefaults& defaults) {
   const size_t earlier_calls = program.calls.size();
   for (const ast::Declaration& declaration : unit.declarations) declare(context, declaration);
   split_vertex_arrays(context);
+  check_implicit_lengths(context);
   apply_invariant_pragma(context, unit.invariant_all);
   for (const auto& complaint : {find_recursion(std::span(program.calls).subspan(earlier_calls)),
                                 find_mixed_fragment_outputs(program, defaults.globals)}) {
@@ -47,8 +53,23 @@ void check_languages(const Interface& interface) {
   }
 }
 
+// Drivers compile a unit of these stages in any version, as it may be linked with a newer one.
+void check_stage_exists(const Program& program) {
+  const Stage stage = program.shader.stage();
+  if (stage == Stage::kVertex || stage == Stage::kFragment || stage == Stage::kCompute) return;
+  const Since& since = stage == Stage::kGeometry ? kGeometryStage : kTessellationStages;
+  const auto may_have_it = [&](const UnitDefaults& unit) {
+    return unit.source->language.offers(since) || !unit.source->missing_extension.view().empty();
+  };
+  if (std::ranges::any_of(program.interface.units, may_have_it)) return;
+  const UnitDefaults& first = program.interface.units.front();
+  fail_link(start_of(first), fmt::format("{} has no {} shaders", first.source->language.name(),
+                                         stage == Stage::kGeometry ? "geometry" : "tessellation"));
+}
+
 void link(Program& program) {
   check_languages(program.interface);
+  check_stage_exists(program);
   require_main(program);
   const UnitDefaults layout = link_stage_layout(program);
   link_subroutines(program);
@@ -103,7 +124,8 @@ Expected<Compiled> compile(std::span<const ast::Unit* const> units) {
     return Compiled{nullptr, std::move(link_error)};
   }
   alloc::sweep(*shader);
-  return Compiled{std::move(shader), std::nullopt};
+  const auto version = [](const ast::Unit* unit) { return unit->language.version; };
+  return Compiled{std::move(shader), std::nullopt, std::ranges::max(units, {}, version)->language};
 }
 
 }  // namespace shakedown::glsl

@@ -5,6 +5,7 @@
 #include "core/glsl/built_ins/types.h"
 #include "core/glsl/semantics/code.h"
 #include "core/glsl/semantics/declarations/parts.h"
+#include "core/glsl/semantics/narrow_types.h"
 #include "core/support/limits.h"
 
 namespace shakedown::glsl {
@@ -84,7 +85,8 @@ InitialValue read_initializer(Context& context, Declared& declared, Storage stor
     const bool may_be_compared = storage == Storage::kPrivate && context.program.interface.units.size() > 1;
     const bool needs_value = is_const || storage == Storage::kUniform || may_be_compared;
     if (!needs_value) return {&initializer.value};
-    if ((context.program.interface.constant_scalars += declared.type->scalar_count) > limits::kExpandedSize) {
+    context.program.interface.constant_scalars += declared.type->scalar_count;
+    if (context.program.interface.constant_scalars > limits::kExpandedSize) {
       not_supported(declared.where, fmt::format("constants of more than {} scalars in all", limits::kExpandedSize));
     }
     return {&initializer.value, &value_of(context, initializer.value, source.location)};
@@ -135,11 +137,6 @@ tree::Variable& add_global_variable(Context& context, const Declared& declared, 
   if (qualifiers.has(Slot::kFormat)) variable.format = qualifiers.get<spv::ImageFormat>(Slot::kFormat);
   if (qualifiers.has(Slot::kOffset)) variable.decorate(spv::Decoration::Offset, qualifiers.get(Slot::kOffset));
 
-  // The stages of a program must agree on a uniform's precision.
-  if (storage == Storage::kUniform && context.language.is_es && qualifiers.has(Slot::kPrecision) &&
-      !qualifiers.is(Slot::kPrecision, Keyword::kHighp)) {
-    variable.decorate(spv::Decoration::RelaxedPrecision);
-  }
   if (is_over_vertices(context.language.stage, storage, qualifiers)) size_by_vertices(context, global);
   if (storage == Storage::kOutput) route_output(context, global);
   return variable;
@@ -165,6 +162,9 @@ void declare_variable(Context& context, Declared declared, const ast::Expression
 
   check_name(context, declared.name, declared.where);
   check_variable_qualifiers(context, declared.qualifiers, storage, *declared.type);
+  if (storage == Storage::kFunction || storage == Storage::kPrivate || storage == Storage::kShared) {
+    require_arithmetic(context.language, *declared.type, declared.where, "a variable");
+  }
   resolve_precision(context, declared);
   check_scalar_count(*declared.type, declared.where);
   if (is_const && initializer == nullptr) {
