@@ -252,7 +252,7 @@ void FunctionWriter::guarded_operation() {
                    [&] { return expressions_.emit(spv::OpVectorExtractDynamic, type, {vector, operand}); });
     }
     default: {
-      // With a constant for `operand`, this is an access out of bounds that never runs.
+      // With the constant index, this is an access out of bounds that never runs.
       const Id array = module_.declare(spv::OpTypeArray, 0, {id, word(length)});
       const Id table = new_local(array, program_.constant_of(array));
       const Id index = swarm_.percent(75) ? operand : module_.constant(type, length);

@@ -262,11 +262,13 @@ void Module::remove_unused(bool (*is_pure)(spv::Op)) {
   }
   // Only phis, which stay, mention what comes after them.
   for (Code* section : {&functions, &declarations_}) {
-    for (const Instruction& instruction : std::views::reverse(*section)) {
-      if (is_removable(instruction) && mentioned.contains(instruction.result)) mention(instruction);
+    Code kept;
+    for (Instruction& instruction : std::views::reverse(*section)) {
+      if (is_removable(instruction) && !mentioned.contains(instruction.result)) continue;
+      mention(kept.emplace_back(std::move(instruction)));
     }
-    std::erase_if(*section,
-                  [&](const Instruction& old) { return is_removable(old) && !mentioned.contains(old.result); });
+    std::ranges::reverse(kept);
+    *section = std::move(kept);
   }
   index_declarations();
 }

@@ -120,7 +120,7 @@ class Shape {
     std::optional<uint64_t> earlier;
     for (Letter& letter : letters_) {
       if (!letter.is_constant) continue;
-      // These two guards would take another letter for their own operation's operand.
+      // These two guards read `earlier` as a dividend and as an offset, which another letter need not be.
       const Guard guard = guard_of(letter.user.op->op, letter.operand);
       if (guard == Guard::kSignedDivisor) earlier = std::nullopt;
       if (guard == Guard::kFieldCount) earlier = must_be_exact_ ? std::nullopt : std::optional<uint64_t>(0);

@@ -6,6 +6,7 @@
 #include <set>
 #include <spirv-tools/libspirv.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/spirv/reader.h"
@@ -68,6 +69,32 @@ TEST(SpirvGenerator, FocusesOnConstants) {
     specialised += opcodes_in(words).count(spv::Op::OpSpecConstantOp);
   }
   EXPECT_GT(specialised, 0U);
+}
+
+TEST(SpirvMutator, KeepsThePartsOfAnUnusedConstantWhoseIdIsALiteral) {
+  const std::string_view text = R"(
+      OpCapability Shader
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %1 "main"
+      OpExecutionMode %1 LocalSize 1 1 1
+      %2 = OpTypeVoid
+      %3 = OpTypeFunction %2
+      %4 = OpTypeInt 32 0
+      %5 = OpTypeVector %4 2
+      %6 = OpConstant %4 8
+      %7 = OpConstant %4 1000
+      %8 = OpConstantComposite %5 %7 %7
+      %9 = OpTypePointer Function %4
+      %1 = OpFunction %2 None %3
+      %10 = OpLabel
+      %11 = OpVariable %9 Function %6
+      OpStore %11 %6
+      OpReturn
+      OpFunctionEnd)";
+  std::vector<uint32_t> module;
+  ASSERT_TRUE(spvtools::SpirvTools(SPV_ENV_VULKAN_1_2).Assemble(text.data(), text.size(), &module));
+  for (uint64_t seed = 0; seed < 10; ++seed)
+    EXPECT_EQ(vulkan_complaint(mutate_spirv(module, seed).value_or(module)), "");
 }
 
 TEST(SpirvCrossover, BringsTheDonorsOperationsIntoAValidModule) {
