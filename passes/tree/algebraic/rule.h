@@ -1,4 +1,4 @@
-// Algebraic rules for the tree IR. They are written in the notation of passes/ssa/algebraic/rule.h, with less of it:
+// Algebraic rules for the tree IR. They are written as passes/ssa/algebraic/notation.h says, with limits:
 // a rule has no condition, a replacement names each operand at most once, and a number can only be all of one.
 
 #pragma once
