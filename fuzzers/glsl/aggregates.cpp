@@ -86,7 +86,10 @@ std::string Expressions::matrix(const Type& type, int depth) {
     return fmt::format("{}{}{}{})", opening, left, middle, second());
   };
   const unsigned inner = has_any_shape ? c_.between(2, 4) : rows;
-  switch (c_.below(!has_functions ? 10 : has_any_shape ? 14 : 11)) {
+  const unsigned kind = c_.below(!has_functions ? 10 : has_any_shape ? 14 : 11);
+  // glslang 12 pads a matrix of 16-bit floats with 32-bit zeros.
+  if ((kind == 4 || kind == 6) && column.bits == 16 && c_.dialect.suits_glslang) return same();
+  switch (kind) {
     case 0: return "(-" + same() + ")";
     case 1: return join("(", same, c_.one_of({" + ", " - ", " / "}), same);
     case 2: return join("(", same, c_.one_of({" + ", " - ", " * ", " / "}), scalar);

@@ -83,7 +83,10 @@ class Generator {
       structs_ += fmt::format("struct {} {{{} }};\n", type.name, members);
       return type;
     }
-    return c_.has(Feature::kMatrices) && c_.percent(40) ? c_.matrix() : Type::of(c_.numeric());
+    if (c_.has(Feature::kMatrices) && c_.percent(40)) return c_.matrix();
+    // glslang 12 writes invalid SPIR-V to copy or compare an aggregate of booleans that is in a block.
+    const Numeric type = c_.numeric();
+    return Type::of(type.is_bool() && c_.dialect.suits_glslang ? kUint.wide(type.components) : type);
   }
 
   // The outermost length may be an expression, or be left to the initialiser.
@@ -212,6 +215,10 @@ class Generator {
     for (const Place& place : interface_.unwritten) statements_.fill(place, /*with_constants=*/false);
     std::swap<Surroundings>(c_, all);
 
+    // glslang 12 forgets the capability for a small type that only buffers and built-in functions have.
+    for (const Numeric type : {ValueType::floating(16), ValueType::integer(16), ValueType::integer(8)}) {
+      if (c_.dialect.suits_glslang && c_.has_type(type)) statements_.declare(Type::of(type));
+    }
     write_body();
     if (c_.is_in(Stage::kGeometry)) statements_.line("EmitVertex();");
     statements_.text += "}\n";

@@ -154,7 +154,8 @@ class Mutator {
     if (second == outline_.statements.end() || !first.is_optional || !second->is_optional) return std::nullopt;
     const std::string_view before = outline_.text_of(first);
     const std::string_view after = outline_.text_of(*second);
-    return replace({before.begin(), after.end()}, fmt::format("{}\n  {}", after, before));
+    return replace({before.begin(), after.end()},
+                   fmt::format("{}{}{}", after, std::string_view(before.end(), after.begin()), before));
   }
 
   // The same components in another order, which can be written if the old ones could.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <initializer_list>
+#include <span>
 
 namespace shakedown::fuzz::glsl {
 namespace {
@@ -150,7 +151,10 @@ void Outline::read_block(size_t brace, bool is_switch) {
         !is_keyword && at(begin) != "{" && second < end && tokens[second].kind == Token::Kind::kName;
     const bool is_steering = (steers(at(begin)) || steers(at(second))) && !is_keyword;
     if (is_steering || is_loop_exit(begin) || at(begin) == "const") protect(begin, end);
-    if (is_declaration && at(begin) != "return" && at(end - 1) == ";" && at(end - 3) != at(begin)) {
+    const auto words = std::span(tokens).subspan(begin, end - begin);
+    if (is_declaration && at(begin) != "return" && std::ranges::count(words, "=", &Token::text) == 0) {
+      steering_.insert(at(second));  // It has no value yet, so the statements that give it one must stay.
+    } else if (is_declaration && at(begin) != "return" && at(end - 1) == ";" && at(end - 3) != at(begin)) {
       read_declaration(begin, end, end, limit, at(begin) != "const");
     }
     const bool ends_flow = is_one_of(at(begin), {"return", "break"}) || is_loop_exit(begin);
