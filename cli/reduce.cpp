@@ -65,10 +65,12 @@ std::expected<ReductionJob, std::string> find_job(const std::string& path, const
     job.folder = saved->folder;
   } else if (!is_folder) {
     job.folder = (fs::path(".") / path).parent_path().lexically_normal();
-  } else if (const auto earlier = reduce::load_reduced(path);
-             earlier && earlier->finding && earlier->finding->signature() == original->finding->signature() &&
-             earlier->shader.size() <= original->shader.size()) {
-    job.start = reduce::confirm(*earlier).value_or(*original);
+  } else if (const std::optional<replay::Case> earlier = reduce::load_reduced(path)) {
+    // The folder may have been given a smaller shader since.
+    const bool is_same_bug = earlier->finding && earlier->finding->signature() == original->finding->signature();
+    if (is_same_bug && earlier->shader.size() <= original->shader.size()) {
+      job.start = reduce::confirm(*earlier).value_or(*original);
+    }
   }
   return job;
 }
@@ -79,6 +81,8 @@ Ending ending_of(const reduce::Reduction& reduction) {
   if (reduction.end == kShaderBeyondJudging) {
     return {"beyond-judging", "the shader is as it was, since only its author can say what makes it illegal"};
   }
+  if (reduction.end == kUnsteady)
+    return {"unsteady", "the smallest case did not fail again by itself, so this is an earlier one"};
   if (Interruptions::arrived != 0) return {"interrupted", "interrupted; run it again to go on from here"};
   return {"time", "the time is up; run it again to go on from here"};
 }
@@ -151,8 +155,8 @@ ExitStatus reduce_finding(const Arguments& arguments) {
     print_reduction_json(*job, reduction, *file, *kept, seconds());
     return ExitStatus::kClean;
   }
-  print_reduced_shader(reduction.best, *file);
   fmt::print("{}\n", reduction.best.finding->report(*file));
+  print_reduced_shader(reduction.best, *file);
   fmt::print("reduced: from {} to {}, by {} in {:.1f} s\n", describe_case(job->original), describe_case(reduction.best),
              count_of(reduction.trials, "trial"), seconds());
   fmt::print("stopped: {}\n", ending_of(reduction).words);

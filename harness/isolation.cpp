@@ -241,15 +241,15 @@ IsolatedChecker::~IsolatedChecker() = default;
 
 void IsolatedChecker::dismiss() { process_->children.clear(); }
 
-CheckResult IsolatedChecker::run(size_t index, std::chrono::milliseconds step_timeout) {
+CheckResult IsolatedChecker::run(size_t index, const IsolationOptions& options) {
   std::list<Child>& children = process_->children;
   const auto task = [&](size_t asked) { return answer_of(check_(asked)); };
-  Child& child = children.empty() ? children.emplace_back(task, true) : children.front();
+  Child& child = children.empty() ? children.emplace_back(task, options.watches_leaks) : children.front();
   child.start(index);
   std::optional<Answer> result;
   while (!result) {
     wait_for_any(children);
-    result = child.collect({.step_timeout = step_timeout});
+    result = child.collect(options);
   }
   if (!child.is_alive()) dismiss();
   return result_of(*result);

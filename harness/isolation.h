@@ -37,7 +37,7 @@ class IsolatedChecker {
   explicit IsolatedChecker(std::function<CheckResult(size_t)> check);
   ~IsolatedChecker();
 
-  CheckResult run(size_t index, std::chrono::milliseconds step_timeout);
+  CheckResult run(size_t index, const IsolationOptions& options);
   void dismiss();
 
  private:

@@ -135,6 +135,16 @@ void print_stack_on_abort() {
   for (const int number : {SIGABRT, SIGILL, SIGTRAP}) sigaction(number, &action, nullptr);
 }
 
+void share_symbolizer() {
+  // It inherits this, and so outlives a Ctrl-C.
+  const auto on_interrupt = std::signal(SIGINT, SIG_IGN);
+  const auto on_terminate = std::signal(SIGTERM, SIG_IGN);
+  std::array<char, 64> name;
+  __sanitizer_symbolize_pc(__builtin_return_address(0), "%f", name.data(), name.size());
+  std::signal(SIGINT, on_interrupt);
+  std::signal(SIGTERM, on_terminate);
+}
+
 void abort_child(pid_t child) {
   kill(child, SIGABRT);
   kill(child, SIGCONT);

@@ -27,6 +27,10 @@ std::string without_plumbing(std::string_view report);
 // Makes this process print its stack when it aborts or traps. The runtime sees to the other signals.
 void print_stack_on_abort();
 
+// Starts the runtime's symbolizer now. Children that are forked later use it, and do not each spend a second on reading
+// the program's symbols. So only one of them may run at a time.
+void share_symbolizer();
+
 // Aborts a child, and waits some seconds for it to print its stack and end. It is not reaped.
 void abort_child(pid_t child);
 

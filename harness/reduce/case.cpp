@@ -6,9 +6,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "harness/crash.h"
 #include "harness/pass_runner.h"
 #include "harness/reduce/judge.h"
 #include "harness/reduce/shader.h"
@@ -24,6 +27,37 @@ using Change = FunctionRef<void(Case&)>;
 constexpr uint64_t kTrialSteps = 20'000;
 constexpr std::chrono::seconds kTrialTimeout(5);
 
+using SettingChange = void (*)(Case&);
+
+constexpr auto kCheapSettings = std::to_array<SettingChange>({
+    [](Case& trial) {
+      if (trial.load.roads == Roads::kBoth && trial.extension != "spv") trial.load.roads = Roads::kOwn;
+    },
+    [](Case& trial) {
+      trial.load.validate = trial.load.validate && trial.extension != "spv";
+      trial.options.validate_output = false;
+    },
+    [](Case& trial) {
+      // More sets of inputs let a wrong value outlive an edit that moves its operands. No other finding needs them.
+      const bool needs_runs = trial.finding->oracle == "behaviour" || trial.finding->rule == "round-trip";
+      BehaviourOptions& inputs = trial.options.behaviour;
+      inputs.wanted_runs = needs_runs ? std::max(inputs.wanted_runs, BehaviourOptions().wanted_runs) : 1;
+      inputs.attempts = std::max(inputs.attempts, inputs.wanted_runs);
+      inputs.step_budget = std::min(inputs.step_budget, kTrialSteps);
+    },
+    [](Case& trial) { trial.timeout = std::min<std::chrono::milliseconds>(trial.timeout, kTrialTimeout); },
+});
+
+constexpr auto kPlainSettings = std::to_array<SettingChange>({
+    [](Case& trial) {
+      trial.load = {.stage = trial.load.stage, .roads = trial.load.roads, .validate = trial.load.validate};
+    },
+    [](Case& trial) { trial.load.validate = trial.options.validate_output = true; },
+    [](Case& trial) {
+      trial.options.behaviour = {.seed = trial.options.behaviour.seed, .buffer = trial.options.behaviour.buffer};
+    },
+});
+
 template <class T>
 std::vector<T> without_range(std::vector<T> items, size_t first, size_t size) {
   items.erase(items.begin() + first, items.begin() + first + size);
@@ -36,6 +70,7 @@ class CaseReduction {
       : original_(original), options_(options), judge_(original), state_{original} {}
 
   Reduction run() && {
+    assemble();
     make_trials_cheap();
     shrink_passes();
     if (judge_.can_judge_shaders()) {
@@ -47,7 +82,7 @@ class CaseReduction {
     state_.end = is_stopped()                 ? Reduction::End::kStopped
                  : judge_.can_judge_shaders() ? Reduction::End::kNothingLeft
                                               : Reduction::End::kShaderBeyondJudging;
-    make_settings_plain();
+    attempt_each(kPlainSettings);
     state_.trials = judge_.trials();
 
     // Trials share a process and are impatient, so the result must stand up alone. Steps back are taken if it does not.
@@ -55,6 +90,7 @@ class CaseReduction {
       history_.back().timeout = original_.timeout;
       std::expected<Case, std::string> confirmed = confirm(history_.back());
       if (confirmed) return {std::move(*confirmed), state_.trials, state_.end};
+      state_.end = Reduction::End::kUnsteady;
     }
     return {original_, state_.trials, state_.end};
   }
@@ -87,58 +123,31 @@ class CaseReduction {
     return true;
   }
 
-  void make_trials_cheap() {
-    // Assembly is edited as a binary, which is also what other tools want.
-    if (const auto input = identify(best().file_name(), best().shader);
-        input && input->kind == Input::Kind::kAssembly && !is_syntax_unsafe()) {
-      if (const Expected<Words> words = load(*input)) {
-        attempt([&](Case& trial) {
-          trial.shader = bytes_of(*words);
-          trial.extension = "spv";
-        });
-      }
-    }
-    const auto leave_out_tools = [](Case& trial) {
-      trial.load.validate = trial.load.validate && trial.extension != "spv";
-      trial.options.validate_output = false;
+  // All together if they can be, and otherwise one by one.
+  void attempt_each(std::span<const SettingChange> changes) {
+    const auto all = [&](Case& trial) {
+      for (const SettingChange change : changes) change(trial);
     };
-    const auto hurry = [](Case& trial) {
-      // More sets of inputs let a wrong value outlive an edit that moves its operands. No other finding needs them.
-      const bool needs_runs = trial.finding->oracle == "behaviour" || trial.finding->rule == "round-trip";
-      BehaviourOptions& inputs = trial.options.behaviour;
-      inputs = {.buffer = inputs.buffer, .step_budget = std::min(inputs.step_budget, kTrialSteps)};
-      if (!needs_runs) inputs.wanted_runs = 1;
-    };
-    const uint64_t seed = best().options.behaviour.seed;
-    if (!attempt(hurry) && seed != 0) {
-      attempt([&](Case& trial) {
-        hurry(trial);
-        trial.options.behaviour.seed = seed;
-      });
-    }
-    if (!is_stopped()) attempt(leave_out_tools);
-    for (const Roads roads : {Roads::kOwn, Roads::kGlslang}) {
-      if (best().load.roads != Roads::kBoth || best().extension == "spv" || is_stopped()) break;
-      attempt([&](Case& trial) { trial.load.roads = roads; });
-    }
-    if (best().timeout > kTrialTimeout && !is_stopped()) attempt([](Case& trial) { trial.timeout = kTrialTimeout; });
+    if (attempt(all)) return;
+    for (const SettingChange change : changes) attempt(change);
   }
 
-  void make_settings_plain() {
-    if (!best().load.macros.empty() || (best().load.included && !best().load.included->empty()))
-      attempt([](Case& trial) {
-        trial.load = {.stage = trial.load.stage, .roads = trial.load.roads, .validate = trial.load.validate};
-      });
-    const auto plain_inputs = [](Case& trial) {
-      trial.options.behaviour = {.seed = trial.options.behaviour.seed, .buffer = trial.options.behaviour.buffer};
-    };
-    const auto plain_tools = [](Case& trial) { trial.load.validate = trial.options.validate_output = true; };
-    if (!attempt([&](Case& trial) {
-          plain_inputs(trial);
-          plain_tools(trial);
-        })) {
-      if (!attempt(plain_inputs)) attempt(plain_tools);
-    }
+  // Assembly is edited as a binary, which is also what other tools want.
+  void assemble() {
+    const Expected<Input> input = identify(best().file_name(), best().shader);
+    if (!input || input->kind != Input::Kind::kAssembly || is_syntax_unsafe()) return;
+    const Expected<Words> words = load(*input);
+    if (!words) return;
+    attempt([&](Case& trial) {
+      trial.shader = bytes_of(*words);
+      trial.extension = "spv";
+    });
+  }
+
+  void make_trials_cheap() {
+    attempt_each(kCheapSettings);
+    if (best().load.roads != Roads::kBoth || best().extension == "spv") return;
+    attempt([](Case& trial) { trial.load.roads = Roads::kGlslang; });
   }
 
   bool shrink_passes() {
@@ -233,7 +242,7 @@ std::expected<Case, std::string> confirm(Case doubted) {
   if (!result.findings.empty()) {
     return std::unexpected(fmt::format("it now fails in another way, as {}", result.findings.front().signature()));
   }
-  const bool lacks_sanitizers = doubted.needs_sanitizers && !__has_feature(address_sanitizer);
+  const bool lacks_sanitizers = doubted.needs_sanitizers && !kHasSanitizers;
   return std::unexpected(lacks_sanitizers
                              ? "only the sanitize build can see its finding"
                              : fmt::format("it has no finding: its verdict is {}{}{}", name_of(result.verdict),

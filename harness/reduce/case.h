@@ -12,7 +12,7 @@
 namespace shakedown::reduce {
 
 struct Reduction {
-  enum class End : uint8_t { kNothingLeft, kStopped, kShaderBeyondJudging };
+  enum class End : uint8_t { kNothingLeft, kStopped, kShaderBeyondJudging, kUnsteady };
 
   replay::Case best;
   uint64_t trials = 0;

@@ -138,6 +138,15 @@ Splice inlined_call(const Outline& outline, const ast::Declaration& function, co
   return {start, call.end, fmt::format("{}{}{}", before, outline.text().substr(start, call.begin - start), result)};
 }
 
+// For a function that nothing calls.
+GlslEdit made_main(const Outline& outline, const ast::Declaration& function) {
+  GlslEdit edit = {{function.begin, function.body->begin, "void main()"}};
+  for (const auto& [other, place] : outline.declarations) {
+    if (other->name.view() == "main") edit.emplace_back(*other);
+  }
+  return edit;
+}
+
 }  // namespace
 
 // Outer statements come first, and among them the later, on which less depends.
@@ -228,6 +237,7 @@ GlslEdits function_inlinings(const Outline& outline) {
     if (function->body == nullptr) continue;
     const std::vector<const ast::Expression*> calls = outline.calls_of(function->name.view());
     const auto is_in_code = [&](const ast::Expression* call) { return outline.entry_of(*call).statement != nullptr; };
+    if (calls.empty() && function->name.view() != "main") edits.push_back(made_main(outline, *function));
     if (calls.empty() || !std::ranges::all_of(calls, is_in_code)) continue;
     for (const bool declares_parameters : {false, true}) {
       GlslEdit& edit = edits.emplace_back(GlslEdit{*function});

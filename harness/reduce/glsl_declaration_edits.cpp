@@ -126,14 +126,12 @@ Splice without_variable(const Outline::Variable& variable) {
 
 GlslEdits unused_removals(const Outline& outline) {
   GlslEdits edits;
-  const ast::Declaration* removed = nullptr;
   for (const auto& [declaration, place] : outline.declarations) {
     if (place != Outline::Place::kGlobal && place != Outline::Place::kLocal) continue;
-    if ((removed != nullptr && lies_in(*declaration, *removed)) || is_needed(outline, *declaration)) continue;
+    if (is_needed(outline, *declaration)) continue;
     // A shader may not do without these, so they are left to qualifier_removals().
     if (declaration->kind == DeclarationKind::kPrecision || declaration->kind == DeclarationKind::kQualifiers) continue;
     edits.push_back({{*declaration, place == Outline::Place::kLocal ? ";" : ""}});
-    removed = declaration;
   }
   for (const Outline::Variable& variable : outline.variables) {
     const bool is_member = variable.place == Outline::Place::kMember;

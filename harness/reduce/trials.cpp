@@ -6,9 +6,11 @@
 #include <array>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "core/support/limits.h"
 #include "harness/pass_runner.h"
+#include "harness/stack.h"
 
 namespace shakedown::reduce {
 
@@ -64,7 +66,12 @@ CheckResult Trials::run_control(std::string_view shader, Roads roads) {
 PassList Trials::passes_run() const { return mailbox_->run.list(); }
 
 CheckResult Trials::send(std::string_view shader) {
-  CheckResult result = checker_.run(shader.copy(mailbox_->shader.data(), mailbox_->shader.size()), settings_.timeout);
+  // The leak checker is slow, and so is the symbolizer to start. Only a crash has a use for them.
+  const bool is_crash = settings_.finding->oracle == "crash";
+  if (is_crash && !std::exchange(shares_symbolizer_, true)) share_symbolizer();
+  const size_t size = shader.copy(mailbox_->shader.data(), mailbox_->shader.size());
+  CheckResult result = checker_.run(
+      size, {.step_timeout = settings_.timeout, .watches_leaks = is_crash && settings_.finding->rule == "leak"});
   // Any other finding is about one shader's IR, which has gone. These touch what all shaders share.
   const auto spoils = [](const Finding& finding) {
     return finding.oracle == "crash" || finding.rule == "frozen" || finding.rule == "leak";

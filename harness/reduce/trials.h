@@ -3,8 +3,7 @@
 
 #pragma once
 
-#include <chrono>
-#include <memory>
+#include <optional>
 #include <string_view>
 
 #include "harness/isolation.h"
@@ -42,6 +41,7 @@ class Trials {
   Mailbox* mailbox_;
   replay::Case settings_;
   IsolatedChecker checker_;
+  bool shares_symbolizer_ = false;
 };
 
 }  // namespace shakedown::reduce

@@ -63,14 +63,54 @@ class Program : public testing::Test {
 };
 
 TEST_F(Program, PassesEveryFileOfTheCorpus) {
-  const std::filesystem::path corpus = SHAKEDOWN_SOURCE_DIR "/corpus";
+  std::string paths;
   int files = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus)) {
-    if (!entry.is_directory() && entry.path().extension() != ".md" && entry.path().extension() != ".dict") ++files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(SHAKEDOWN_SOURCE_DIR "/corpus")) {
+    const std::filesystem::path& path = entry.path();
+    const bool is_kept = exists(path.parent_path() / "finding.json") || exists(path.parent_path() / "../finding.json");
+    if (entry.is_directory() || is_kept || path.extension() == ".md" || path.extension() == ".dict") continue;
+    paths += fmt::format(" '{}'", path.string());
+    ++files;
   }
-  const Outcome outcome = shakedown(fmt::format("check '{}'", corpus.string()));
+  const Outcome outcome = shakedown("check" + paths);
   EXPECT_EQ(outcome.status, 0) << outcome.errors;
   EXPECT_THAT(outcome.out, StartsWith(fmt::format("{0} inputs: {0} pass;", files)));
+}
+
+TEST_F(Program, EveryCaseThatReduceHasKeptIsGone) {
+  for (const auto& entry : std::filesystem::directory_iterator(SHAKEDOWN_SOURCE_DIR "/corpus/regressions")) {
+    if (!exists(entry.path() / "finding.json")) continue;
+    const Outcome outcome = shakedown(fmt::format("repro '{}' --fault none", entry.path().string()));
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.errors;
+  }
+}
+
+TEST_F(Program, ReducesAFindingAndKeepsIt) {
+  write("corpus/regressions/README.md", "");
+  shakedown("check loop.comp --fault phi-source-on-shader --out 'my out'");
+  const Outcome outcome = shakedown("reduce --keep 'my out'/findings/*");
+  ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("and 1 pass"), HasSubstr("stopped: no edit"), Not(HasSubstr("sum +="))));
+  write("check.sh", outcome.out.substr(outcome.out.find("shakedown check")));
+  EXPECT_THAT(shell("head -1 check.sh | sh").out, HasSubstr("wrong-owner after lower_vars_to_ssa"));
+  EXPECT_EQ(shakedown("repro 'my out'/findings/*/reduced.comp").status, 1);
+  EXPECT_EQ(shakedown("repro corpus/regressions").status, 1);
+  EXPECT_EQ(shakedown("repro corpus/regressions --fault none").status, 0);
+}
+
+TEST_F(Program, AReductionThatRunsOutOfTimeSaysSoAndCanGoOn) {
+  shell(
+      "shakedown compile loop.comp --emit spirv --passes none -o a.spv && "
+      "shakedown check a.spv --fault phi-source-on-shader --out out");
+  EXPECT_THAT(shakedown("reduce out/findings/* --time 0.001 --json").out, HasSubstr(R"("stopped":"time")"));
+  EXPECT_THAT(shakedown("reduce out/findings/* --json").out, HasSubstr(R"("stopped":"done")"));
+  EXPECT_EQ(shell("grep -q OpFunctionEnd out/findings/*/reduced.spvasm").status, 0);
+}
+
+TEST_F(Program, RefusesToReduceWhatDoesNotFail) {
+  const Outcome outcome = shakedown("reduce loop.comp");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.errors, HasSubstr("cannot reduce loop.comp: it has no finding"));
 }
 
 TEST_F(Program, TheCorpusGivesEveryPassWork) {

@@ -65,6 +65,19 @@ TEST(ReduceCase, ShrinksAssemblyToAValidBinaryAndKeepsThePassesThatLeadUpToTheBu
   expect_same_bug_and_defined_run(original, reduced);
 }
 
+TEST(ReduceCase, ShrinksACrashAndListsThePassesThatRanBeforeIt) {
+  const Case original = failing(
+      "#version 450\nlayout(binding = 0) buffer Data { int w[4]; };\n"
+      "int zero() { return 0; }\nvoid main() {\n  w[3] = w[1] * 2;\n"
+      "  if (w[0] == 77777) w[2] = 5 / zero();\n}\n",
+      "comp", {"fold-divides-by-zero"});
+  ASSERT_EQ(original.finding->oracle, "crash");
+  const Case reduced = reduce_case(original).best;
+  EXPECT_THAT(reduced.shader, Not(HasSubstr("* 2")));
+  EXPECT_LE(reduced.options.passes.value().size(), 2U);
+  expect_same_bug_and_defined_run(original, reduced);
+}
+
 TEST(ReduceCase, DropsInputsThatTheBugDoesNotNeed) {
   Case original = summing_case();
   original.options.behaviour = {.seed = 7, .buffer = Words(16, 1)};
@@ -93,7 +106,9 @@ TEST(ReduceCase, RefusesACaseThatDoesNotShowItsBug) {
 }
 
 TEST(Judge, RefusesAVariantWithTheSameBugAndNoDefinedRun) {
-  Judge judge(summing_case());
+  Case original = summing_case();
+  original.options.behaviour.step_budget = 1000;
+  Judge judge(original);
   constexpr std::string_view kEndless = "#version 450\nvoid main() { int i = 0; for (;;) ++i; }\n";
   EXPECT_TRUE(judge.shows_bug(kEndless, parse_pass_list("lower_vars_to_ssa").value()));
   EXPECT_FALSE(judge.is_sound(kEndless));

@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -138,7 +139,9 @@ TEST(ReduceShader, AsksNothingTwiceAndStopsWhenTold) {
 TEST(ReduceSpirv, OffersOnlyValidModulesAndLeavesLittle) {
   const auto holds = [](std::string_view bytes) {
     EXPECT_EQ(validation_error(words_of(bytes)), std::nullopt);
-    return disassemble(words_of(bytes)).contains("OpBitCount");
+    const std::vector<Instruction> code = Module::parse(bytes)->code;
+    const auto count = [&](spv::Op opcode) { return std::ranges::count(code, opcode, &Instruction::opcode); };
+    return count(spv::Op::OpBitCount) > 0 && count(spv::Op::OpFunction) == count(spv::Op::OpFunctionCall) + 1;
   };
   const std::string reduced = reduce_shader("a.spv", bytes_of(load("a.comp", kBusyShader).value()), holds);
   const std::string text = disassemble(words_of(reduced));
@@ -147,12 +150,13 @@ TEST(ReduceSpirv, OffersOnlyValidModulesAndLeavesLittle) {
 }
 
 TEST(ReduceSpirv, RemovesMembersAndKeepsTheOffsetsOfTheRest) {
-  const auto holds = [](std::string_view bytes) {
-    const std::string text = disassemble(words_of(bytes));
-    return text.contains("Offset 20") && text.contains("OpAccessChain");
-  };
-  const std::string reduced = reduce_shader("a.spv", bytes_of(load("a.comp", kBusyShader).value()), holds);
-  EXPECT_THAT(disassemble(words_of(reduced)), AllOf(HasSubstr(" 0 Offset 20"), Not(HasSubstr(" 1 Offset"))));
+  const Words words = load("a.comp",
+                           "#version 450\nlayout(binding = 0) buffer Data { float a; ivec2 b; int c; uint d; };\n"
+                           "void main() { c = 1; }\n")
+                          .value();
+  const auto holds = [](std::string_view bytes) { return disassemble(words_of(bytes)).contains("OpStore"); };
+  const std::string text = disassemble(words_of(reduce_shader("a.spv", bytes_of(words), holds)));
+  EXPECT_THAT(text, AllOf(HasSubstr(" 0 Offset 16"), Not(HasSubstr(" 1 Offset")), Not(HasSubstr("OpTypeFloat"))));
 }
 
 TEST(ReduceSpirv, ShrinksABrokenModuleByWords) {
