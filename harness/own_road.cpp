@@ -1,10 +1,24 @@
 #include "harness/own_road.h"
 
 #include "core/spirv/writer.h"
+#include "harness/load/load.h"
 #include "harness/pass_runner.h"
 #include "harness/sampler_indices.h"
 
 namespace shakedown {
+namespace {
+
+// GLSL allows what Vulkan's SPIR-V does not, such as arrays of arrays of blocks. So what we write must be valid only if
+// the shader was valid before the SSA passes, or if glslang shows that Vulkan's flavour of it can be.
+Words module_to_live_up_to(const ssa::Shader& shader, std::span<const glsl::Source> units,
+                           const glsl::ParseOptions& language) {
+  Words ours = spirv::write(shader);
+  if (language.flavour == glsl::Flavour::kOpenGl || units.size() > 1 || !validation_error(ours)) return ours;
+  return load({Input::Kind::kGlsl, units[0].path, units[0].text, language.stage}, {.macros = language.macros})
+      .value_or(std::move(ours));
+}
+
+}  // namespace
 
 Expected<Journey> check_own_road(std::span<const glsl::Source> units, const glsl::ParseOptions& language,
                                  const CheckOptions& options, CheckResult& result) {
@@ -22,9 +36,7 @@ Expected<Journey> check_own_road(std::span<const glsl::Source> units, const glsl
 
   ssa::ShaderPtr shader = runner.tree_to_ssa(tree);
   if (!shader) return journey;
-  // OpenGL allows what Vulkan does not, so there the passes need only keep a valid module valid.
-  const bool may_be_invalid = options.validate_output && language.flavour == glsl::Flavour::kOpenGl;
-  const std::vector<uint32_t> source = may_be_invalid ? spirv::write(*shader) : std::vector<uint32_t>();
+  const Words source = options.validate_output ? module_to_live_up_to(*shader, units, language) : Words();
   runner.run(schedule_after_tree(options.passes), *shader);
   runner.check_copies(*shader, source);
   if (!runner.has_finding()) journey.last = std::move(shader);

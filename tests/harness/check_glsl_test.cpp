@@ -110,6 +110,11 @@ TEST(CheckGlsl, WantsOldSamplerIndicesConstantOnceLoopsAreUnrolled) {
   EXPECT_THAT(loop_to("n"), AllOf(StartsWith("invalid a.frag:1:"), HasSubstr("constant")));
 }
 
+TEST(CheckGlsl, DoesNotBlameTheWriterForWhatVulkanCannotSay) {
+  EXPECT_EQ(told(check_compute("uniform Grid { uint a; } cells[2][3]; void main() { w[0] = cells[1][2].a; }")),
+            "pass ");
+}
+
 TEST(CheckGlsl, CountsTreeToSsaOnlyWhereItWasAskedFor) {
   EXPECT_THAT(check_compute("void main() {}", {.passes = PassList()}).passes, IsEmpty());
   EXPECT_THAT(check_compute("void main() {}", {.passes = PassList{find_pass(kTreeToSsa)}}).passes,
