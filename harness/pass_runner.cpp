@@ -253,7 +253,7 @@ void PassRunner::try_round_trip(std::span<const uint32_t> written, std::span<con
   };
   if (options_.validate_output) {
     const std::optional<std::string> error = validation_error(written);
-    if (error && (source.empty() || !validation_error(source)))
+    if (error && !validation_error(source))
       return report("invalid", "The SPIR-V that was written is not valid", *error);
   }
   enter(kReadStep);

@@ -59,9 +59,9 @@ class PassRunner {
   // Null after a finding.
   tree::ShaderPtr checked_clone(const tree::Shader& shader);
 
-  // Checks that a clone, and a trip through SPIR-V, give the same program. If the shader came from a module, `source`,
-  // the validator has a say only if that is valid itself.
-  void check_copies(const ssa::Shader& shader, std::span<const uint32_t> source = {});
+  // Checks that a clone, and a trip through SPIR-V, give the same program. The validator has a say only if `source`,
+  // the module that the shader came from, is valid itself.
+  void check_copies(const ssa::Shader& shader, std::span<const uint32_t> source);
 
   bool has_finding() const { return has_finding_; }
 
