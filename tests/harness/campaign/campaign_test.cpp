@@ -176,10 +176,8 @@ TEST_F(Campaign, SavesAHangAndStartsTheTargetAgain) {
 }
 
 TEST_F(Campaign, StartsFromTheUsersShadersWithTheUsersPasses) {
-  const std::string shader = R"(#version 310 es
-    precision highp float;
-    layout(location = 0) out vec4 colour;
-    void main() { float users_own = gl_FragCoord.x; colour = vec4(users_own); })";
+  // A folder keeps its smallest shader, so this is smaller than any that is generated.
+  const std::string shader = "void main(){float users_own[2];gl_FragDepth=users_own[int(gl_FrontFacing)];}";
   const std::string mine = folder + "/mine";
   ASSERT_TRUE(make_folder(mine) && write_whole_file(mine + "/a.frag", shader) &&
               write_whole_file(mine + "/notes", "x"));
@@ -190,7 +188,7 @@ TEST_F(Campaign, StartsFromTheUsersShadersWithTheUsersPasses) {
   const CampaignSummary summary = run_until([](const CampaignSummary& so_far) { return !so_far.findings.empty(); });
   ASSERT_EQ(summary.findings.size(), 1U);
   EXPECT_THAT(text_of(summary.findings[0].folder + "/shader.frag"), HasSubstr("users_own"));
-  EXPECT_THAT(summary.findings[0].report, HasSubstr(" --passes lower_locals_to_regs "));
+  EXPECT_EQ(json_of(summary.findings[0].folder + "/finding.json")["passes"].dump(), R"(["lower_locals_to_regs"])");
   EXPECT_EQ(text_of(mine + "/a.frag"), shader);
   EXPECT_EQ(std::distance(fs::directory_iterator(mine), {}), 2);
 }
