@@ -115,7 +115,7 @@ void repair_ssa(Function& function) {
         remake_at(use);
         continue;
       }
-      if (!phis) phis.emplace(function);
+      if (!phis) phis.emplace(function, alloc::Site::current());
       if (!slot) {
         slot = phis->add_slot(instruction->type(), {&home, 1});
         phis->write(*slot, *home, *instruction);

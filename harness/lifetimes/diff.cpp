@@ -144,7 +144,8 @@ std::expected<Diff, std::string> diff_records(const Record& before, const Record
   if (yardstick.did_less) diff.notes.emplace_back("Some input now gets less far, so figures that fell are not shown.");
   if (yardstick.did_more) {
     diff.notes.emplace_back(
-        "Some input now gets further, so figures that grew are unclear. To judge them, record both sides without it.");
+        "Some input now gets further, so figures that grew are unclear, and only --json lists them all. To judge "
+        "them, record both sides without it.");
   }
   std::ranges::sort(diff.changes, {}, [](const Change& change) {
     return std::tuple(change.effect, change.kind, ~change.bytes, change.subject, change.after);

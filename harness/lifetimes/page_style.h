@@ -22,11 +22,12 @@ small { color: var(--faint); font-size: inherit } .bad { color: var(--bad) }
 .key { display: inline-block; width: .75em; height: .75em; margin-right: .3em; border-radius: 2px }
 .axis { display: flex; justify-content: space-between; gap: 1rem; color: var(--faint); font-size: .8rem }
 .chart { display: flex; height: 13rem; border: solid var(--line); border-width: 1px 0 }
-.chart div { flex: 1; display: flex; flex-direction: column-reverse; min-width: 0 }
+.chart div { flex: 1; display: flex; flex-direction: column-reverse; min-width: 0;
+  border-right: .5px solid var(--paper) }
 .chart div:hover { background: var(--wash); filter: brightness(1.15) }
 .row { display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 40%) 5.5rem; gap: 0 .8rem; align-items: center;
   padding: .15rem 0; font-size: .875rem }
-.row > :last-child { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
+.row > :nth-child(3) { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
 .steps .row { grid-template-columns: 14rem minmax(0, 1fr) 5.5rem }
 .row:hover { background: var(--wash) }
 .bar { display: flex; height: .7rem }
@@ -35,6 +36,7 @@ summary { cursor: pointer; list-style: none } summary::-webkit-details-marker { 
 .name::before { content: ""; display: inline-block; width: 1em; text-indent: 0; color: var(--faint) }
 summary > .name::before { content: "\25B8" } [open] > summary > .name::before { content: "\25BE" }
 .steps .name { padding: 0; text-indent: 0 } .steps .name::before { content: none }
+ul { padding-left: 1.2rem }
 .scroll { overflow-x: auto; margin: .3rem 0 .8rem } #sites .scroll { margin-left: 1em }
 table { border-collapse: collapse; font-size: .85rem; white-space: nowrap; font-variant-numeric: tabular-nums }
 th, td { padding: .15rem 1.2rem .15rem 0; text-align: left; border-bottom: 1px solid var(--line) }

@@ -15,6 +15,18 @@ namespace {
 // A forge cuts a long comment short, so the table ends here.
 constexpr size_t kMarkdownRows = 100;
 
+// One input that gets further can make hundreds of figures grow, which would bury the changes that can be judged.
+constexpr size_t kUnclearShown = 3;
+
+std::vector<const Change*> worth_showing(const Diff& diff) {
+  std::vector<const Change*> changes;
+  size_t unclear = 0;
+  for (const Change& change : diff.changes) {
+    if (change.effect != Change::Effect::kUnclear || ++unclear <= kUnclearShown) changes.push_back(&change);
+  }
+  return changes;
+}
+
 std::string_view effect_of(const Change& change) {
   static constexpr auto kNames = std::to_array<std::string_view>({"regression", "unclear", "improvement"});
   return kNames[std::to_underlying(change.effect)];
@@ -54,7 +66,8 @@ std::string markdown_text(std::string_view text) {
 
 std::string diff_as_text(const Diff& diff) {
   std::string text;
-  for (const Change& change : diff.changes) {
+  for (const Change* shown : worth_showing(diff)) {
+    const Change& change = *shown;
     text += fmt::format("{}: {}: {}\n  before  {}\n  after   {}\n\n", effect_of(change), change.title,
                         printable(change.subject), printable(change.before), printable(change.after));
   }
@@ -68,15 +81,16 @@ std::string diff_as_markdown(const Diff& diff) {
                                  markdown_text(diff.before), markdown_text(diff.after));
   for (const std::string& note : diff.notes) text += fmt::format("- {}\n", note);
   if (!diff.changes.empty()) text += "\n| Effect | Change | Of | Before | After |\n|---|---|---|---|---|\n";
-  for (size_t row = 0; row < diff.changes.size() && row < kMarkdownRows; ++row) {
-    const Change& change = diff.changes[row];
+  std::vector<const Change*> rows = worth_showing(diff);
+  if (rows.size() > kMarkdownRows) rows.resize(kMarkdownRows);
+  for (const Change* row : rows) {
+    const Change& change = *row;
     text += fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} |\n",
                         change.effect == Change::Effect::kRegression ? "**" : "", effect_of(change), change.title,
                         markdown_text(change.subject), markdown_text(change.before), markdown_text(change.after));
   }
-  if (diff.changes.size() <= kMarkdownRows) return text;
-  return text +
-         fmt::format("\nAnd {} more, which the text and JSON forms list.\n", diff.changes.size() - kMarkdownRows);
+  if (rows.size() == diff.changes.size()) return text;
+  return text + fmt::format("\nAnd {} more, which `--json` lists.\n", diff.changes.size() - rows.size());
 }
 
 std::string diff_as_json(const Diff& diff) {

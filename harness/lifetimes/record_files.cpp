@@ -99,7 +99,8 @@ std::expected<Record, std::string> record_files(std::span<const std::string> pat
       if (answer.crash && file.crash.empty()) {
         again.push_back(file);
         again.back().fatal_step = answer.steps;
-        again.back().crash = fmt::format("{}: {}", answer.crash->rule, answer.crash->detail);
+        const std::string& detail = answer.crash->detail;
+        again.back().crash = fmt::format("{}: {}", answer.crash->rule, detail.substr(0, detail.find('\n')));
         return;
       }
       auto [record, message] = result_of(answer);

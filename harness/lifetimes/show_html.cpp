@@ -23,6 +23,13 @@ std::string html(std::string_view text) {
   return escaped;
 }
 
+// On a narrow screen it breaks after a scope.
+std::string html_name(std::string_view name) {
+  std::string text = html(name);
+  for (size_t at = text.find("::"); at != std::string::npos; at = text.find("::", at + 2)) text.insert(at + 2, "<wbr>");
+  return text;
+}
+
 // A coloured box whose width or height is its share of `whole`.
 std::string box(const char* colour, const char* extent, uint64_t part, uint64_t whole) {
   if (part == 0 || whole == 0) return "";
@@ -65,15 +72,14 @@ constexpr std::string_view kLiveKey = R"(<i class="key live"></i>)";
 constexpr std::string_view kGarbageKey = R"(<i class="key garbage"></i>)";
 
 std::string breaches_section(const Record& record) {
-  HtmlTable table(3, {"Rule", "After", "Site", "Blocks"});
-  bool has_any = false;
+  std::string items;
   for (const auto& [name, site] : record.sites) {
     for (const auto& [breach, amount] : site.breaches) {
-      table.add({breach.rule, breach.step, in_words(name), std::to_string(amount.blocks)});
-      has_any = true;
+      items += fmt::format("<li><b>{}</b> after {}: {} <small>from {}</small>, {}\n", html(breach.rule),
+                           html(breach.step), html_name(name.type), html_name(name.function), in_words(amount));
     }
   }
-  return has_any ? "<h2 class=\"bad\">Broken rules</h2>\n" + table.text() : "";
+  return items.empty() ? "" : fmt::format("<h2 class=\"bad\">Broken rules</h2>\n<ul>\n{}</ul>\n", items);
 }
 
 std::string timeline_section(const Timeline& timeline) {
@@ -190,7 +196,7 @@ std::string sites_section(const Record& record) {
     const uint64_t widest = sites.front()->second.total().bytes;
     const uint64_t bytes = site.total().bytes;
     const uint64_t garbage = site.garbage().bytes;
-    const std::string title = fmt::format("{} <small>from {}</small>{}", html(name.type), html(name.function),
+    const std::string title = fmt::format("{} <small>from {}</small>{}", html_name(name.type), html_name(name.function),
                                           site.breaches.empty() ? "" : R"( <b class="bad">breaks a rule</b>)");
     const std::string boxes = box("live", "width", bytes - garbage, widest) + box("garbage", "width", garbage, widest);
     rows += fmt::format("<details>{}{}</details>\n", bar_row("summary", title, boxes, bytes), site_tables(site));

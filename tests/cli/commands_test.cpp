@@ -291,5 +291,35 @@ TEST_F(Program, FuzzesUntilItsFirstFinding) {
   EXPECT_EQ(shell("jq -e '.format == 1 and .cases > 0' out/campaign.json").status, 0);
 }
 
+TEST_F(Program, RecordsComparesAndShowsLifetimes) {
+  write("four.comp", "#version 450\nbuffer B { int w[]; };\nvoid main() { for (int i = 0; i < 4; ++i) w[i] = i; }");
+  ASSERT_EQ(shakedown("lifetimes record four.comp -o old.json").status, 0);
+  ASSERT_EQ(shakedown("lifetimes record four.comp -o new.json --fault trial-constants-on-shader").status, 0);
+  const Outcome worse = shakedown("lifetimes diff old.json new.json");
+  EXPECT_EQ(worse.status, 1);
+  EXPECT_THAT(worse.out, HasSubstr("regression: new garbage: tree::Constant from tree::LoopTrial::value_of"));
+  EXPECT_EQ(shakedown("lifetimes diff new.json old.json").status, 0);
+  EXPECT_THAT(shakedown("lifetimes diff old.json new.json --markdown").out, StartsWith("### Lifetimes"));
+  EXPECT_THAT(shakedown("lifetimes diff old.json new.json --json --tolerance 2.5%").out,
+              HasSubstr("\"tolerance\":2.5"));
+  EXPECT_EQ(shakedown("lifetimes diff old.json new.json --tolerance nan").status, 2);
+  EXPECT_THAT(shakedown("lifetimes show old.json").out, HasSubstr("unroll_loops"));
+  EXPECT_THAT(shakedown("lifetimes show old.json --html").out, StartsWith("<!doctype html>"));
+
+  write("bad.comp", "nonsense");
+  EXPECT_EQ(shakedown("lifetimes record four.comp bad.comp -o more.json").status, 3);
+  const Outcome refused = shakedown("lifetimes diff old.json more.json");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.errors, HasSubstr("only in the new one: bad.comp"));
+  write("cut.json", read("old.json").substr(0, 500));
+  EXPECT_THAT(shakedown("lifetimes show cut.json").errors, HasSubstr("cut.json is cut short"));
+}
+
+TEST_F(Program, PrintsTheOwnersOfEitherIr) {
+  EXPECT_THAT(shakedown("compile loop.comp --emit owners --passes none").out, HasSubstr("tree::Loop"));
+  EXPECT_THAT(shakedown("compile loop.comp --emit owners --passes lower_vars_to_ssa").out,
+              AllOf(HasSubstr("ssa::PhiSource"), HasSubstr("[garbage]")));
+}
+
 }  // namespace
 }  // namespace shakedown
