@@ -76,6 +76,7 @@ struct Profile {
 struct Profiles {
   Profile before;
   Profile after;
+  bool had_breach = false;  // Under this name or an earlier one.
 };
 
 class SiteComparison {
@@ -110,7 +111,7 @@ class SiteComparison {
     if (gainers.empty()) return;
     uint64_t bytes = 0;
     for (const std::string& owner : gainers) bytes += after.at(owner).bytes;
-    const bool is_mended = !site_.before.breaches.empty() && site_.after.breaches.empty();
+    const bool is_mended = site_.had_breach && site_.after.breaches.empty();
     add(is_mended ? kBetter : yardstick_.of_growth(), Change::Kind::kOwner, "owner changed",
         "owned by " + listed(before), "owned by " + listed(after, gainers), bytes);
   }
@@ -207,6 +208,7 @@ void diff_sites(const Record& before, const Record& after, const Yardstick& yard
   std::map<std::string, Profile> gone;  // By type.
   for (const auto& [name, site] : before.sites) {
     sites[name].before.add(site);
+    sites[name].had_breach = !site.breaches.empty();
     types[name.type].before.add(site);
     if (!after.sites.contains(name)) gone[name.type].add(site);
   }
@@ -217,6 +219,7 @@ void diff_sites(const Record& before, const Record& after, const Yardstick& yard
     if (before.sites.contains(name) || yardstick.did_less) continue;
     sites[name].before.owners = gone[name.type].owners;
     sites[name].before.ends = gone[name.type].ends;
+    sites[name].had_breach = !gone[name.type].breaches.empty();
   }
   for (const auto& [name, site] : sites) {
     SiteComparison comparison(name, site, types[name.type], yardstick, changes);

@@ -28,7 +28,7 @@ std::vector<size_t> rows_of_lifetime_faults() {
 }
 
 Record record_of_corpus() {
-  return record_of(find_shader_files(std::array<std::string, 1>{SHAKEDOWN_SOURCE_DIR "/corpus"}).value(), {}, 2);
+  return record_of(find_shader_files(std::array<std::string, 1>{SHAKEDOWN_SOURCE_DIR "/corpus/seeds"}).value(), {}, 2);
 }
 
 const Record& clean_record_of_corpus() {
