@@ -45,6 +45,7 @@ input { width: 100%; margin-bottom: .6rem; padding: .4rem .6rem; font: inherit; 
   border: 1px solid var(--line); border-radius: 6px }
 @media (max-width: 40rem) {
   .row, .steps .row { grid-template-columns: minmax(0, 1fr) auto; padding: .25rem 0 }
+  .chart div { border: 0 }
   .bar { grid-area: 2 / 1 / 3 / 3; height: .35rem } }
 )";
 
