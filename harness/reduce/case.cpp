@@ -70,6 +70,7 @@ class CaseReduction {
       : original_(original), options_(options), judge_(original), state_{original} {}
 
   Reduction run() && {
+    if (Case script = best(); drop_commands(script)) attempt([&](Case& trial) { trial = script; });
     assemble();
     make_trials_cheap();
     shrink_passes();
@@ -82,6 +83,9 @@ class CaseReduction {
     state_.end = is_stopped()                 ? Reduction::End::kStopped
                  : judge_.can_judge_shaders() ? Reduction::End::kNothingLeft
                                               : Reduction::End::kShaderBeyondJudging;
+    if (best().shader == original_.shader && best().options.passes == original_.options.passes && is_stopped()) {
+      return {original_, state_.trials, state_.end};
+    }
     attempt_each(kPlainSettings);
     state_.trials = judge_.trials();
 
@@ -129,7 +133,9 @@ class CaseReduction {
       for (const SettingChange change : changes) change(trial);
     };
     if (attempt(all)) return;
-    for (const SettingChange change : changes) attempt(change);
+    for (const SettingChange change : changes) {
+      if (!is_stopped()) attempt(change);
+    }
   }
 
   // Assembly is edited as a binary, which is also what other tools want.
@@ -145,8 +151,8 @@ class CaseReduction {
   }
 
   void make_trials_cheap() {
-    attempt_each(kCheapSettings);
-    if (best().load.roads != Roads::kBoth || best().extension == "spv") return;
+    if (!is_stopped()) attempt_each(kCheapSettings);
+    if (is_stopped() || best().load.roads != Roads::kBoth || best().extension == "spv") return;
     attempt([](Case& trial) { trial.load.roads = Roads::kGlslang; });
   }
 

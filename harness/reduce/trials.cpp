@@ -35,6 +35,13 @@ struct Trials::Mailbox {
   std::array<char, limits::kFileBytes> shader;
 };
 
+bool drop_commands(replay::Case& script) {
+  const size_t commands = script.shader.find("\n[test]");
+  if (script.extension != "shader_test" || commands == std::string::npos) return false;
+  script.shader.resize(commands + 1);
+  return true;
+}
+
 Trials::Trials()
     : mailbox_(static_cast<Mailbox*>(
           mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0))),
@@ -70,8 +77,9 @@ CheckResult Trials::send(std::string_view shader) {
   const bool is_crash = settings_.finding->oracle == "crash";
   if (is_crash && !std::exchange(shares_symbolizer_, true)) share_symbolizer();
   const size_t size = shader.copy(mailbox_->shader.data(), mailbox_->shader.size());
-  CheckResult result = checker_.run(
-      size, {.step_timeout = settings_.timeout, .watches_leaks = is_crash && settings_.finding->rule == "leak"});
+  IsolationOptions options = replay::isolation_for(settings_);
+  options.watches_leaks = is_crash && settings_.finding->rule == "leak";
+  CheckResult result = checker_.run(size, options);
   // Any other finding is about one shader's IR, which has gone. These touch what all shaders share.
   const auto spoils = [](const Finding& finding) {
     return finding.oracle == "crash" || finding.rule == "frozen" || finding.rule == "leak";
@@ -100,7 +108,10 @@ CheckResult Trials::serve(size_t shader_size) {
   trial.load.roads = mailbox_->roads;
   trial.options.passes.emplace();
   trial.options.validate_output = false;
-  trial.options.heed_expectations &= trial.finding->oracle == "conformance";
+  if (trial.finding->oracle != "conformance") {
+    trial.options.heed_expectations = false;
+    drop_commands(trial);
+  }
   CheckResult result = replay::run_here(trial);
   // A finding would hide that there was no defined run.
   if (!result.cause.empty()) result.verdict = Verdict::kInconclusive;

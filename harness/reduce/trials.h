@@ -11,6 +11,9 @@
 
 namespace shakedown::reduce {
 
+// Cuts off a script's [test] section, whose draws take far longer than its passes. False if there is none.
+bool drop_commands(replay::Case& script);
+
 class Trials {
  public:
   Trials();

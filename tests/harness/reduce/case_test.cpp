@@ -78,6 +78,16 @@ TEST(ReduceCase, ShrinksACrashAndListsThePassesThatRanBeforeIt) {
   expect_same_bug_and_defined_run(original, reduced);
 }
 
+TEST(ReduceCase, ShrinksAScriptByLinesAndTokens) {
+  const Case original = failing("[require]\nGLSL >= 4.50\n\n[compute shader]\n" + std::string(kSummingShader) +
+                                    "\n[test]\nssbo 0 64\ncompute 1 1 1\n",
+                                "shader_test", {"phi-source-on-shader"});
+  const Case reduced = reduce_case(original).best;
+  EXPECT_THAT(reduced.shader, Not(HasSubstr("[test]")));
+  EXPECT_LT(reduced.shader.size(), original.shader.size() / 2) << reduced.shader;
+  EXPECT_NE(replay::find_same_bug(original, replay::run_case(reduced)), nullptr);
+}
+
 TEST(ReduceCase, DropsInputsThatTheBugDoesNotNeed) {
   Case original = summing_case();
   original.options.behaviour = {.seed = 7, .buffer = Words(16, 1)};
