@@ -19,7 +19,7 @@ struct IsolationOptions {
   unsigned jobs = 1;
   std::chrono::milliseconds step_timeout = std::chrono::minutes(1);
   size_t memory_limit = size_t{4} << 30;  // Resident bytes, for each child.
-  bool watches_leaks = true;  // Of the C++ heap, in a build with LeakSanitizer.
+  bool watches_leaks = true;              // Of the C++ heap, in a build with LeakSanitizer.
 };
 
 // For CheckOptions::on_step. In a child, it tells the parent what to blame, and starts the step's clock.

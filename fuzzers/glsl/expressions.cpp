@@ -49,7 +49,9 @@ std::string Expressions::convertible(Numeric type, int depth) {
 // glslang 12 folds only some built-in functions, so for it a constant expression has none.
 std::string Expressions::operation(Numeric type, int depth, bool may_be_loose) {
   const bool has_functions = !is_constant_ || (!c_.dialect.suits_glslang && c_.offers(kSince120));
-  return expand(draw_form(has_functions ? all_forms() : operator_forms(), type, may_be_loose)->pattern, type, depth);
+  const Form* form = draw_form(has_functions ? all_forms() : operator_forms(), type, may_be_loose);
+  // A user's shader may have a type that its version seems to lack.
+  return form != nullptr ? expand(form->pattern, type, depth) : value(type, 0);
 }
 
 const Form* Expressions::draw_form(std::span<const Form> forms, Numeric type, bool may_be_loose) {

@@ -14,7 +14,7 @@ using interpreter::Space;
 using interpreter::Status;
 
 void Ledger::spend(uint64_t count) {
-  constexpr uint64_t kStepsBetweenReports = 1U << 20;
+  constexpr uint64_t kStepsBetweenReports = 1U << 16;
   steps += count;
   if (steps % kStepsBetweenReports < count) pace.on_progress();
   if (steps > kScriptSteps) throw Abandoned{fmt::format("the script takes over {} steps", kScriptSteps)};

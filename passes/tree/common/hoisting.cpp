@@ -14,8 +14,8 @@ bool is_cheap_to_copy(const Expression& expression) {
   const Reference* reference = at->as<Reference>();
   if (reference == nullptr) return false;
   const Variable& variable = reference->variable();
-  const bool can_change = variable.decoration(spv::Decoration::BuiltIn) ==
-      static_cast<uint32_t>(spv::BuiltIn::HelperInvocation);
+  const bool can_change =
+      variable.decoration(spv::Decoration::BuiltIn) == static_cast<uint32_t>(spv::BuiltIn::HelperInvocation);
   return is_unshared(variable) || (is_read_only(variable.storage) && !can_change);
 }
 

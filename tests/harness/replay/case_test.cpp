@@ -241,9 +241,8 @@ TEST(Signature, OfTheFolderIsTheSameWhicheverPassCalledIt) {
 }
 
 TEST(Scene, IsOfTheRunOfThePassThatFails) {
-  Case failing = compute_case("void main() { int n = 0; w[0] = w[1] >> n; }", {"shift-by-zero-is-zero"});
-  failing.options.passes =
-      parse_pass_list("simplify_algebra,propagate_constants,simplify_algebra,simplify_algebra").value();
+  Case failing = compute_case("void main() { w[0] = w[1] >> int(0.5); }", {"shift-by-zero-is-zero"});
+  failing.options.passes = parse_pass_list("simplify_algebra,fold_constants,simplify_algebra,simplify_algebra").value();
   const Scene scene = look_at(failing, "simplify_algebra");
   EXPECT_EQ(scene.run, 2U);
   EXPECT_THAT(scene.before, HasSubstr("ushr"));
