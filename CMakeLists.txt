@@ -101,7 +101,7 @@ target_link_libraries(shakedown_harness
   PUBLIC shakedown_passes shakedown_oracles nlohmann_json::nlohmann_json
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-link ${SPIRV_TOOLS_REDUCE}
           SPIRV-Tools-opt SPIRV-Tools-static)
-set_source_files_properties(harness/replay/record.cpp PROPERTIES COMPILE_DEFINITIONS SHAKEDOWN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(shakedown_harness PUBLIC SHAKEDOWN_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(fuzzers)
 add_subdirectory(cli)

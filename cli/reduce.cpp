@@ -120,8 +120,9 @@ ExitStatus reduce_finding(const Arguments& arguments) {
   std::optional<std::string> regressions = arguments.keep;
   if (arguments.paths.empty() && regressions.value_or("").empty()) return wrong_call("reduce needs a FINDING");
   const std::string path = arguments.paths.empty() ? std::exchange(*regressions, "") : arguments.paths.front();
-  if (regressions == "" && !(regressions = reduce::find_regressions_folder())) {
-    return wrong_call("there is no corpus/regressions here or above; name a folder with --keep DIR");
+  if (regressions == "") {
+    regressions = reduce::find_regressions_folder();
+    if (!regressions) return wrong_call("there is no corpus/regressions here or above; name a folder with --keep DIR");
   }
   const auto job = find_job(path, arguments.out);
   if (!job) return wrong_call(job.error());

@@ -17,7 +17,7 @@ namespace shakedown::fuzz {
 int initialize(std::string_view target, int* argument_count, char*** arguments);
 
 // Gives -1 to keep the input out of the corpus. One input always has one result.
-int run_case(std::span<const uint8_t> input);
+int run_case(std::span<const uint8_t> bytes);
 
 using ByteMutator = size_t (*)(uint8_t* data, size_t size, size_t capacity);
 

@@ -169,7 +169,7 @@ std::string Expressions::pure_call(const Type& result, int depth) {
 
 std::string Expressions::macro_use(Numeric type, int depth) {
   if (c_.interface == nullptr) return value(type, depth);
-  const std::string name = c_.new_name('M');
+  std::string name = c_.new_name('M');
   const unsigned kind = c_.below(c_.offers(kDesktop130) ? 4 : 3);
   if (kind == 0) {
     c_.interface->define(fmt::format("{} {}", name, constant(type)));

@@ -36,7 +36,7 @@ class Expressions {
   std::string constant_equal_to(int number);
   std::string below(Numeric type, unsigned limit, int depth);  // In every component, and not negative.
   std::string divisor(Numeric type, int depth);
-  std::string for_remainder(const std::string& operand, Numeric type);
+  std::string for_remainder(const std::string& operand, Numeric type) const;
   std::string bit_field();
   std::string small_float(Numeric type, int depth);
   std::string exact_float(Numeric type, int depth);

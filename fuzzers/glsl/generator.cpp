@@ -68,7 +68,7 @@ class Generator {
 
   Type draw_type(int depth) {
     if (depth > 0 && c_.has(Feature::kArrays) && c_.percent(50)) {
-      const Type element = draw_type(depth - c_.between(1, 2));
+      Type element = draw_type(depth - c_.between(1, 2));
       if (element.kind == Type::Kind::kArray && !c_.offers(kSince430)) return element;
       const unsigned length = c_.percent(10) ? c_.between(5, 12) : c_.between(1, 4);
       return Type::array(element, std::clamp(kMaxVectorsInType / element.vector_count(), 1U, length));

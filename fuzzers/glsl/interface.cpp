@@ -132,7 +132,7 @@ std::string Interface::new_input(const Type& type) {
 }
 
 std::string Interface::handle(const Type& type, bool may_be_combined) {
-  const std::string name = c_.new_name('t');
+  std::string name = c_.new_name('t');
   if (type.name.contains("image")) {
     const Numeric texel = type.numeric;
     const std::string_view format = texel.is_int()     ? texel.is_signed ? "r32i" : "r32ui"

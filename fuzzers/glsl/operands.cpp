@@ -77,7 +77,7 @@ std::string Expressions::divisor(Numeric type, int depth) {
 }
 
 // GLSL leaves the remainder of a negative number open. We give it one meaning, but glslang folds it with another.
-std::string Expressions::for_remainder(const std::string& operand, Numeric type) {
+std::string Expressions::for_remainder(const std::string& operand, Numeric type) const {
   if (!type.is_signed || !c_.dialect.suits_glslang) return operand;
   return fmt::format("max({}, {})", operand, literal(type, splat(1)));
 }

@@ -233,7 +233,7 @@ class ShapeWriter {
     const bool is_constant = (term.demand == Term::Demand::kConstant) != (is_miss && !bound);
     if (bound && is_guarded(letter) && (bound->letter != letter || is_miss)) return guarded(letter, type, is_constant);
     if (bound && (!bound->type.is_float() || type.is_float())) {
-      const std::string text = converted(bound->text, bound->type, type);
+      std::string text = converted(bound->text, bound->type, type);
       if (!is_miss) return text;
       return c_.percent(70) ? detour(text, type) : e_.value(type, 0);
     }

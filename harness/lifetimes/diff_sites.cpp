@@ -21,7 +21,7 @@ namespace {
 using Tally = std::map<std::string, Amount>;
 
 template <class Map>
-typename Map::mapped_type at_or_empty(const Map& map, const typename Map::key_type& key) {
+Map::mapped_type at_or_empty(const Map& map, const typename Map::key_type& key) {
   const auto found = map.find(key);
   return found != map.end() ? found->second : typename Map::mapped_type();
 }

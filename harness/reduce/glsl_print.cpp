@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kMembersWidth = 70;
 
 // How tightly an expression binds. The binary operators lie between kConditional and kPrefix.
-enum Binding : int { kSequence = -2, kAssignment, kConditional, kPrefix = 100, kPostfix };
+enum Binding : int { kSequence = -2, kAssignment = -1, kConditional = 0, kPrefix = 100, kPostfix = 101 };
 
 std::string print_expression(const ast::Expression& expression, int least = kSequence);
 std::string print_declaration(const ast::Declaration& declaration);
@@ -129,8 +129,7 @@ std::string print_body(const ast::Statement& body) {
 }
 
 std::string print_if(const ast::Statement& statement) {
-  const std::string text =
-      fmt::format("if ({}) {}", print_expression(*statement.expression), print_body(*statement.body));
+  std::string text = fmt::format("if ({}) {}", print_expression(*statement.expression), print_body(*statement.body));
   if (statement.otherwise == nullptr) return text;
   const bool is_chain = statement.otherwise->kind == ast::Statement::Kind::kIf;
   return fmt::format("{}{}else {}", text, text.ends_with('}') ? ' ' : '\n',

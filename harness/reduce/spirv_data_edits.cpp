@@ -1,6 +1,7 @@
 // Edits to SPIR-V's values, variables, types and preamble.
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "harness/reduce/spirv_edits.h"
@@ -35,8 +36,8 @@ std::vector<Id> sources_of(const Module& module, size_t index) {
     for (const size_t at : std::exchange(level, {})) {
       const Instruction& user = module.code[at];
       std::vector<Operand> inputs = user.operands;
-      for (size_t earlier = at; user.is(OpLoad) && earlier-- > 0 && !module.code[earlier].is(OpFunction);) {
-        const Instruction& store = module.code[earlier];
+      for (size_t earlier = at; user.is(OpLoad) && earlier > 0 && !module.code[earlier - 1].is(OpFunction); --earlier) {
+        const Instruction& store = module.code[earlier - 1];
         if (store.is(OpStore) && store.word(0) == user.word(0)) inputs.push_back({store.word(1)});
       }
       for (const Operand& input : inputs) {
@@ -135,8 +136,8 @@ void keep_members(Module& module, Id structure, const std::vector<bool>& kept) {
 SpirvEdits effect_removals(const Module& module) {
   SpirvEdits edits;
   const std::vector<Block> blocks = module.blocks();
-  for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
-    for (size_t index = block->last - 1; index > block->first; --index) {
+  for (const Block& block : std::views::reverse(blocks)) {
+    for (size_t index = block.last - 1; index > block.first; --index) {
       const Instruction& instruction = module.code[index];
       if (!instruction.has_effect() || instruction.is(OpSelectionMerge) || instruction.is(OpLoopMerge)) continue;
       if (instruction.result == 0 || module.count_uses(instruction.result) == 0) edits.push_back(removal_of(index));

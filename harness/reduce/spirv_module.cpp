@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 #include <spirv-tools/libspirv.hpp>
 #include <unordered_map>
 #include <utility>
@@ -199,8 +200,8 @@ std::vector<Id> Module::dead_results() const {
   }
   const std::unordered_set<Id> needed = needed_results(pure);
   std::vector<Id> dead;
-  for (auto at = code.rbegin(); at != code.rend(); ++at) {
-    if (!at->has_effect() && !needed.contains(at->result)) dead.push_back(at->result);
+  for (const Instruction& at : std::views::reverse(code)) {
+    if (!at.has_effect() && !needed.contains(at.result)) dead.push_back(at.result);
   }
   return dead;
 }

@@ -11,7 +11,7 @@
 // times.
 namespace spvtools::reduce {
 
-class Reducer {
+class Reducer {  // NOLINT(misc-use-internal-linkage): the library defines it.
  public:
   explicit Reducer(spv_target_env environment);
   ~Reducer();

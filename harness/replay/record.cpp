@@ -41,7 +41,7 @@ Record or_null(const std::optional<T>& value) {
   return value ? Record(*value) : Record();
 }
 
-Record record_of(const Case& saved, const std::string& shader_file, Record includes) {
+Record record_of(const Case& saved, const std::string& shader_file, const Record& includes) {
   const Finding finding = saved.finding.value_or(Finding());
   const BehaviourOptions& inputs = saved.options.behaviour;
   const auto hexadecimal = [](const Words& words) { return fmt::format("{:08x}", fmt::join(words, " ")); };
@@ -93,7 +93,7 @@ class Keys {
   template <class T>
   T get(const char* key, T otherwise = {}) const {
     try {
-      return has(key) ? object_[key].get<T>() : otherwise;
+      return has(key) ? object_[key].get<T>() : std::move(otherwise);
     } catch (const Record::type_error&) {
       throw BadKey(key);
     }

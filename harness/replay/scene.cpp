@@ -62,7 +62,8 @@ class Trap : public StepWatcher {
   Trap(std::string_view step, uint64_t run) : step_(step), runs_left_(run) {}
 
   void started(std::string_view step) override {
-    if (step == step_ && runs_left_ > 0 && --runs_left_ == 0) raise(SIGTRAP);
+    if (step != step_ || runs_left_ == 0) return;
+    if (--runs_left_ == 0) raise(SIGTRAP);
   }
 
  private:

@@ -66,7 +66,7 @@ TEST(Isolation, ReportsRunningOutOfMemory) {
 
 TEST(Isolation, EndsAStepThatTakesTooMuchMemory) {
   const auto hoard = [] {
-    const std::string bytes(size_t{700} << 20, 'x');
+    [[maybe_unused]] const std::string bytes(size_t{700} << 20, 'x');
     pause();
   };
   EXPECT_EQ(finding_of(hoard, {.memory_limit = size_t{600} << 20}).rule, "out-of-memory");
