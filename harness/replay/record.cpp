@@ -56,7 +56,7 @@ Record record_of(const Case& saved, const std::string& shader_file, const Record
       {"count", 1U},
       {"shader", shader_file},
       {"checksum", checksum_of(saved.extension, saved.shader)},
-      {"includes", std::move(includes)},
+      {"includes", includes},
       {"macros", saved.load.macros},
       {"stage", saved.load.stage ? Record(name_of(*saved.load.stage)) : Record()},
       {"road", kRoadNames[std::to_underlying(saved.load.roads)]},
@@ -243,7 +243,7 @@ std::expected<Record, std::string> write_files(const fs::path& folder, std::stri
   if (const Done written = write_whole_file(folder / file, saved.shader); !written) {
     return std::unexpected(written.error());
   }
-  return record_of(saved, file, std::move(includes));
+  return record_of(saved, file, includes);
 }
 
 std::expected<Case, LoadError> read_case(const fs::path& path) {
