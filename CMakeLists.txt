@@ -106,6 +106,7 @@ set_source_files_properties(harness/replay/record.cpp PROPERTIES COMPILE_DEFINIT
 add_subdirectory(fuzzers)
 add_subdirectory(cli)
 add_subdirectory(bench)
+add_subdirectory(ralloc)
 
 enable_testing()
 add_subdirectory(tests)

@@ -62,3 +62,22 @@ add_executable(threads_tests EXCLUDE_FROM_ALL threads/threads_test.cpp)
 target_link_libraries(threads_tests PRIVATE shakedown_passes GTest::gtest_main)
 add_dependencies(tests threads_tests)
 add_test(NAME threads_tests COMMAND threads_tests)
+
+# The checked ralloc. Most of its tests build C programs, which need the sanitizers that the library has.
+shakedown_tests(ralloc shakedown_ralloc)
+add_dependencies(ralloc_tests shakedown_ralloc_static)
+list(JOIN sanitizers " " c_flags)
+target_compile_definitions(ralloc_tests PRIVATE SHAKEDOWN_BINARY_DIR="${PROJECT_BINARY_DIR}"
+                           SHAKEDOWN_C_COMPILER="${CMAKE_CXX_COMPILER} --driver-mode=gcc -fuse-ld=lld ${c_flags}")
+add_test(NAME ralloc_unchecked_tests COMMAND ralloc_tests --gtest_filter=Interface.*:AgainstAModel.*)
+set_tests_properties(ralloc_unchecked_tests PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1;SHAKEDOWN_OPTIONS=checks=0")
+
+add_executable(ralloc_threads_tests EXCLUDE_FROM_ALL threads/ralloc_threads_test.cpp)
+target_link_libraries(ralloc_threads_tests PRIVATE shakedown_ralloc GTest::gtest_main)
+add_dependencies(tests ralloc_threads_tests)
+set(modes checked unchecked recorded)
+set(options_of_modes quarantine_mb=1 checks=0 lifetimes=ralloc-threads.json)
+foreach(mode options IN ZIP_LISTS modes options_of_modes)
+  add_test(NAME ralloc_${mode}_threads_tests COMMAND ralloc_threads_tests)
+  set_tests_properties(ralloc_${mode}_threads_tests PROPERTIES ENVIRONMENT SHAKEDOWN_OPTIONS=${options})
+endforeach()

@@ -1,0 +1,113 @@
+// Slots for blocks, and the quarantine that holds freed ones back from reuse while checks are on.
+//
+// The library is built once for programs with sanitizers and without, so it looks for their runtimes as it runs.
+
+#pragma once
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "ralloc/block.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-redundant-declaration)
+extern "C" {
+[[gnu::weak, gnu::visibility("default")]] void __asan_poison_memory_region(const volatile void* bytes, size_t size);
+[[gnu::weak, gnu::visibility("default")]] void __asan_unpoison_memory_region(const volatile void* bytes, size_t size);
+[[gnu::weak, gnu::visibility("default")]] void __lsan_register_root_region(const void* bytes, size_t size);
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-redundant-declaration)
+
+namespace shakedown::ralloc {
+
+inline bool has_address_sanitizer() { return __asan_poison_memory_region != nullptr; }
+
+inline void poison(const void* bytes, size_t size) {
+  if (has_address_sanitizer()) __asan_poison_memory_region(bytes, size);
+}
+
+inline void unpoison(const void* bytes, size_t size) {
+  if (has_address_sanitizer()) __asan_unpoison_memory_region(bytes, size);
+}
+
+inline constexpr size_t kRedZone = 16;
+inline constexpr size_t kLargestSize = alloc::kLargestBlock - kRedZone;
+
+inline unsigned class_for(size_t size) { return alloc::size_class_of(size + (has_address_sanitizer() ? kRedZone : 0)); }
+
+// Sets a block's size, within its slot.
+inline void fit(Block& block, size_t size) {
+  block.size = static_cast<uint32_t>(size);
+  poison(block.bytes(), alloc::capacity_of(class_for(size)));
+  unpoison(block.bytes(), size);
+}
+
+// Freed blocks, in two generations. Each is held until the one after it is full.
+class Quarantine {
+ public:
+  void add(Block& block) {
+    block.next = std::exchange(young_, &block);
+    young_bytes_ += sizeof(Block) + block.size;
+  }
+
+  void add_all(Quarantine& other);
+  size_t young_bytes() const { return young_bytes_; }
+  void release_old(Slabs::Cache& cache);
+
+ private:
+  Block* young_ = nullptr;
+  Block* old_ = nullptr;
+  size_t young_bytes_ = 0;
+};
+
+// The part of the heap that is one thread's own.
+class Heap {
+ public:
+  Heap();
+  ~Heap();
+  Heap(const Heap&) = delete;
+  Heap& operator=(const Heap&) = delete;
+
+  // A live block with a clear header and stale bytes. Null if it is too large.
+  Block* take(size_t size) {
+    Block* block = size <= kLargestSize ? slabs.take(cache_, class_for(size)) : nullptr;
+    if (block == nullptr) return nullptr;
+    *block = {};
+    block->state = State::kLive;
+    fit(*block, size);
+    return block;
+  }
+
+  void reuse(Block& block) {
+    abandon_bytes(block);
+    slabs.give_back(cache_, block, class_for(block.size));
+  }
+
+  void hold(Block& block) {
+    abandon_bytes(block);
+    quarantine_.add(block);
+    if (quarantine_.young_bytes() > most_between_checks_) relieve();
+  }
+
+  // A check has just had its chance to see the pointers to all that is held.
+  void after_check();
+
+ private:
+  static void abandon_bytes(Block& block) {
+    if (has_address_sanitizer() || block.size >= kHugeSize) abandon_slowly(block);
+  }
+  static void abandon_slowly(Block& block);
+  void relieve();
+
+  static constexpr size_t kHugeSize = size_t{4} << 20;
+
+  Slabs::Cache cache_;
+  Quarantine quarantine_;
+  size_t most_between_checks_ = 0;
+};
+
+// Keeps the freed blocks in `now` from reuse, and lets go of those in `before`. If a pointer that is known to dangle
+// came to point at a new block, it would look like an escape, or would bring that block back from the garbage.
+void replace_pins(const std::vector<const Block*>& before, const std::vector<const Block*>& now);
+
+}  // namespace shakedown::ralloc

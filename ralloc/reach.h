@@ -1,0 +1,52 @@
+// What a root can reach, with no knowledge of types: every aligned word that points into a block is taken for a
+// pointer.
+//
+// It cannot see a pointer that is unaligned or disguised, nor follow one through memory that is not ralloc's.
+
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ralloc/block.h"
+
+namespace shakedown::ralloc {
+
+class Reach {
+ public:
+  static constexpr uint32_t kNoHolder = UINT32_MAX;
+
+  // An object, and the word that led to it.
+  struct Edge {
+    Object target;
+    uint32_t holder;  // Its position in reached().
+    uint32_t offset;
+  };
+
+  explicit Reach(const Object& root);
+
+  // The tree is this block and all that it owns.
+  Block& top() const { return top_; }
+
+  // Breadth first, so the path to each is a shortest one.
+  const std::vector<Edge>& reached() const { return reached_; }
+
+  // Pointers to what is freed or outside the tree. One to an owner of the tree is safe, and is left out.
+  const std::vector<Edge>& strays() const { return strays_; }
+
+  // Whether it was reached, or owns something that was.
+  bool needs(const Cell& cell) const { return cell.mark - owner_mark_ < 2; }
+
+ private:
+  void scan(uint32_t position);
+  void visit(const Edge& edge);
+  bool claim(Block& block) const;
+  bool is_above_top(const Block& block) const;
+
+  Block& top_;
+  uint32_t owner_mark_;  // One more is the mark of what was reached.
+  std::vector<Edge> reached_;
+  std::vector<Edge> strays_;
+};
+
+}  // namespace shakedown::ralloc

@@ -1,0 +1,168 @@
+#include "ralloc/suppressions.h"
+
+#include <fnmatch.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <vector>
+
+#include "ralloc/options.h"
+#include "ralloc/shared.h"
+#include "ralloc/symbols.h"
+
+namespace shakedown::ralloc {
+namespace {
+
+using File = std::unique_ptr<FILE, int (*)(FILE*)>;
+
+// The patterns are globs.
+struct Suppression {
+  std::optional<Rule> rule;
+  std::string subject;
+  bool is_site_only = false;
+  std::optional<uint32_t> offset;
+  std::string target;
+};
+
+constinit Shared<std::vector<Suppression>> suppressions;
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+// A pattern matches any part of a name, unless it starts with `^` or ends with `$`. Only `*` is a wildcard.
+std::string glob_of(std::string_view pattern) {
+  std::string glob = pattern.starts_with('^') ? "" : "*";
+  if (glob.empty()) pattern.remove_prefix(1);
+  const bool is_closed = pattern.ends_with('$');
+  for (const char letter : pattern.substr(0, pattern.size() - (is_closed ? 1 : 0))) {
+    if (letter == '?' || letter == '[' || letter == '\\') glob += '\\';
+    glob += letter;
+  }
+  return is_closed ? glob : glob + "*";
+}
+
+// `place` starts an error message.
+Suppression parse_suppression(std::string_view line, const std::string& place) {
+  Suppression parsed;
+  const size_t colon = line.find(':');
+  const std::string_view rule = trimmed(line.substr(0, colon));
+  const auto* name = std::ranges::find(kRuleNames, rule);
+  if (colon == std::string_view::npos || (name == kRuleNames.end() && rule != "*")) {
+    refuse(place + "expected RULE:PATTERN, where RULE is dangling, escape, garbage, frozen, leak or *");
+  }
+  if (rule != "*") parsed.rule = static_cast<Rule>(name - kRuleNames.begin());
+
+  std::string_view subject = line.substr(colon + 1);
+  if (const size_t arrow = subject.find(" ->"); arrow != std::string_view::npos) {
+    const std::string_view target = trimmed(subject.substr(arrow + 3));
+    if (target.empty()) refuse(place + "expected a pattern after `->`");
+    parsed.target = glob_of(target);
+    subject = subject.substr(0, arrow);
+  }
+  subject = trimmed(subject);
+  if (const size_t plus = subject.rfind('+'); plus != std::string_view::npos) {
+    uint32_t offset = 0;
+    const auto [end, error] = std::from_chars(subject.begin() + plus + 1, subject.end(), offset);
+    if (error == std::errc() && end == subject.end()) parsed.offset = offset;
+    parsed.is_site_only = parsed.offset || subject.substr(plus) == "+*";
+    if (parsed.is_site_only) subject = trimmed(subject.substr(0, plus));
+  }
+  if (subject.empty()) refuse(place + "expected a pattern after `:`");
+  parsed.subject = glob_of(subject);
+  return parsed;
+}
+
+std::string contents_of(FILE* file) {
+  std::string text;
+  for (int letter = std::getc(file); letter != EOF; letter = std::getc(file)) text += static_cast<char>(letter);
+  return text;
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    const size_t end = std::min(text.find('\n'), text.size());
+    lines.push_back(trimmed(text.substr(0, end)));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return lines;
+}
+
+File open_or_refuse(const std::string& path, const char* mode) {
+  File file(std::fopen(path.c_str(), mode), std::fclose);
+  if (!file) refuse("cannot open " + path + ": " + std::strerror(errno));
+  return file;
+}
+
+bool matches(const std::string& glob, const Frame& frame) {
+  const auto is_match = [&](const std::string& name) { return fnmatch(glob.c_str(), name.c_str(), 0) == 0; };
+  return is_match(frame.function) || is_match(frame.file) || is_match(frame.place) || is_match(frame.module);
+}
+
+bool matches(const std::string& glob, const Stack* stack) {
+  if (stack == nullptr) return false;
+  return std::ranges::any_of(frames_of(*stack), [&](const Frame& frame) { return matches(glob, frame); });
+}
+
+bool hides(const Suppression& line, const Finding& finding) {
+  if ((line.rule && line.rule != finding.rule) || (line.offset && line.offset != finding.offset)) return false;
+  if (!(line.is_site_only ? matches(line.subject, site_of(*finding.subject))
+                          : matches(line.subject, finding.subject))) {
+    return false;
+  }
+  return line.target.empty() || matches(line.target, finding.target_made) || matches(line.target, finding.target_freed);
+}
+
+}  // namespace
+
+void read_suppressions() {
+  // It is made first, so that one file can serve as both.
+  if (!options().write_suppressions.empty()) open_or_refuse(for_this_process(options().write_suppressions), "ae");
+  const std::string& path = options().suppressions;
+  if (path.empty()) return;
+  const File file = open_or_refuse(path, "re");
+  const std::string text = contents_of(file.get());
+  if (std::ferror(file.get()) != 0) refuse("cannot read " + path + ": " + std::strerror(errno));
+  size_t number = 0;
+  for (const std::string_view line : lines_of(text)) {
+    const std::string place = path + ":" + std::to_string(++number) + ": ";
+    if (!line.empty() && !line.starts_with('#')) suppressions->push_back(parse_suppression(line, place));
+  }
+}
+
+bool is_suppressed(const Finding& finding) {
+  return std::ranges::any_of(*suppressions, [&](const Suppression& line) { return hides(line, finding); });
+}
+
+std::string suppression_for(const Finding& finding) {
+  return name_of(finding.rule) + ":^" + site_of(*finding.subject).function + "$+" +
+         (finding.offset ? std::to_string(*finding.offset) : "*");
+}
+
+void write_suppression(const Finding& finding, std::string_view when) {
+  if (options().write_suppressions.empty()) return;
+  const File file = open_or_refuse(for_this_process(options().write_suppressions), "a+e");
+  flock(fileno(file.get()), LOCK_EX);  // The processes of a test suite may share the file.
+  const std::string text = contents_of(file.get());
+  const std::string line = suppression_for(finding);
+  if (std::ranges::count(lines_of(text), line) != 0) return;
+
+  std::string comment = "# Seen " + std::string(when);
+  if (finding.target_made != nullptr) comment += ", with a target from " + site_of(*finding.target_made).function;
+  std::ranges::replace(comment, '\n', ' ');
+  const char* gap = text.empty() || text.ends_with('\n') ? "" : "\n";
+  std::fseek(file.get(), 0, SEEK_END);
+  std::fprintf(file.get(), "%s%s.\n%s\n", gap, comment.c_str(), line.c_str());
+}
+
+}  // namespace shakedown::ralloc

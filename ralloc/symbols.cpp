@@ -1,0 +1,142 @@
+#include "ralloc/symbols.h"
+
+#include <backtrace.h>
+#include <cxxabi.h>
+#include <link.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <cstdlib>
+#include <map>
+#include <span>
+#include <string_view>
+
+#include "ralloc/shared.h"
+
+namespace shakedown::ralloc {
+namespace {
+
+struct Module {
+  uintptr_t address;  // That was asked for.
+  std::string name = "(unloaded)";
+  uintptr_t base = 0;
+  uint64_t loads = 0;  // Of all modules, so far.
+};
+
+Module module_at(uintptr_t address) {
+  Module found{address};
+  dl_iterate_phdr(
+      [](dl_phdr_info* info, size_t, void* data) {
+        Module& module = *static_cast<Module*>(data);
+        module.loads = info->dlpi_adds;
+        for (const ElfW(Phdr) & segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
+          if (segment.p_type != PT_LOAD || module.address - info->dlpi_addr - segment.p_vaddr >= segment.p_memsz)
+            continue;
+          const std::string_view path = *info->dlpi_name != '\0' ? info->dlpi_name : program_invocation_name;
+          module.name = path.substr(path.rfind('/') + 1);
+          module.base = info->dlpi_addr;
+          return 1;
+        }
+        return 0;
+      },
+      &found);
+  return found;
+}
+
+// From "_ZN2ir5cloneEPv.part.0" to "ir::clone".
+std::string plain_name(std::string_view symbol) {
+  std::string name(symbol.substr(0, symbol.find('.')));
+  char* demangled = name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr;
+  if (demangled == nullptr) return name;
+  name = demangled;
+  std::free(demangled);
+  int depth = 0;
+  for (size_t at = name.rfind(')'); at < name.size(); --at) {
+    depth += name[at] == ')' ? 1 : name[at] == '(' ? -1 : 0;
+    if (depth == 0) return name.substr(0, at);
+  }
+  return name;
+}
+
+class Symbolizer {
+ public:
+  const std::vector<Frame>& frames(const Stack& stack) {
+    const auto [entry, is_new] = of_stacks_.try_emplace(&stack);
+    std::vector<Frame>& all = entry->second;
+    if (!is_new) return all;
+    for (const uintptr_t address : stack.return_addresses) {
+      for (const Frame& frame : frames(address - 1)) all.push_back(frame);
+    }
+    // What calls main(), or starts a thread, tells nothing.
+    const auto is_start = [](const Frame& frame) {
+      return frame.function.starts_with("__libc_start") || frame.function == "start_thread";
+    };
+    all.erase(std::find_if(all.begin() + 1, all.end(), is_start), all.end());
+    if (const auto main = std::ranges::find(all, "main", &Frame::function); main != all.end()) {
+      all.erase(main + 1, all.end());
+    }
+    while (all.size() > 1 && all.front().function.contains("operator new")) all.erase(all.begin());
+    return all;
+  }
+
+ private:
+  static void ignore_error(void* /*data*/, const char* /*message*/, int /*number*/) {}
+
+  const std::vector<Frame>& frames(uintptr_t address) {
+    const auto [entry, is_new] = of_addresses_.try_emplace(address);
+    std::vector<Frame>& all = entry->second;
+    if (!is_new) return all;
+
+    // A state knows only the modules that were loaded before its first use.
+    const Module module = module_at(address);
+    backtrace_state*& state = states_[{module.name, module.base}];
+    if (state == nullptr && loads_ != module.loads) {
+      newest_state_ = backtrace_create_state(nullptr, 0, ignore_error, nullptr);
+      loads_ = module.loads;
+    }
+    if (state == nullptr) state = newest_state_;
+    if (state != nullptr) backtrace_pcinfo(state, address, add_frame, ignore_error, &all);
+    if (all.empty()) all.emplace_back();
+    if (state != nullptr && all.back().function.empty()) {
+      backtrace_syminfo(state, address, name_frame, ignore_error, &all.back());
+    }
+
+    std::array<char, 16> digits{};
+    char* end = std::to_chars(digits.begin(), digits.end(), address - module.base, 16).ptr;
+    for (Frame& frame : all) {
+      frame.module = module.name;
+      if (frame.place.empty()) frame.place = module.name + "+0x" + std::string(digits.data(), end);
+      if (frame.function.empty()) frame.function = frame.place;
+    }
+    return all;
+  }
+
+  static int add_frame(void* all, uintptr_t /*address*/, const char* file, int line, const char* function) {
+    Frame& frame = static_cast<std::vector<Frame>*>(all)->emplace_back();
+    if (function != nullptr) frame.function = plain_name(function);
+    if (file != nullptr) frame.file = file;
+    if (file != nullptr && line != 0) frame.place = frame.file + ":" + std::to_string(line);
+    return 0;
+  }
+
+  static void name_frame(void* frame, uintptr_t /*address*/, const char* name, uintptr_t /*start*/,
+                         uintptr_t /*size*/) {
+    if (name != nullptr) static_cast<Frame*>(frame)->function = plain_name(name);
+  }
+
+  std::map<const Stack*, std::vector<Frame>> of_stacks_;
+  std::map<uintptr_t, std::vector<Frame>> of_addresses_;
+  std::map<std::pair<std::string, uintptr_t>, backtrace_state*> states_;
+  backtrace_state* newest_state_ = nullptr;
+  uint64_t loads_ = 0;
+};
+
+constinit Shared<Symbolizer> symbolizer;
+
+}  // namespace
+
+const std::vector<Frame>& frames_of(const Stack& stack) { return symbolizer->frames(stack); }
+
+}  // namespace shakedown::ralloc

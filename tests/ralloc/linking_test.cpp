@@ -1,0 +1,114 @@
+// The ways in which a program can be built and can use the library.
+
+#include <string>
+
+#include "tests/ralloc/c_program.h"
+
+namespace shakedown::ralloc_test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+constexpr bool kIsSanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+
+using Linking = CProgram;
+
+// One frame has a size that is known only as it runs, one is realigned, and one is inlined.
+constexpr std::string_view kAwkwardFrames = R"(
+  #define APART __attribute__((noinline))
+  void* volatile sink;
+  static inline __attribute__((always_inline)) void inlined(Node* shader) { ralloc_free(shader->data); sink = 0; }
+  APART void plain(Node* shader) { inlined(shader); sink = 0; }
+  APART void aligned(Node* shader) { _Alignas(64) char bytes[64]; sink = bytes; plain(shader); sink = 0; }
+  APART void variable(Node* shader, int size) { char bytes[size]; sink = bytes; aligned(shader); sink = 0; }
+  int main(int argc, char** argv) {
+    Node* shader = make_shader(NULL);
+    for (int size = argc; size < 2000; size *= 3) {
+      shader->data = ralloc_size(shader, 8);
+      variable(shader, size);
+    }
+    shakedown_check(shader, "fold");
+  })";
+
+void expect_whole_stack(const Ending& result) {
+  EXPECT_THAT(result, Finds("dangling after fold"));
+  EXPECT_THAT(result.errors, ContainsRegex("#0 inlined .*#1 plain .*#2 aligned .*#3 variable .*#4 main "));
+}
+
+TEST_F(Linking, StacksNeedNoFramePointers) {
+  build(kAwkwardFrames, SHAKEDOWN_C_COMPILER " -O2 -fomit-frame-pointer");
+  expect_whole_stack(run());
+}
+
+TEST_F(Linking, TheStaticTwinNeedsNoOtherLibrary) {
+  build(kAwkwardFrames, SHAKEDOWN_C_COMPILER, kStaticLibrary + std::string(kIsSanitized ? " -lstdc++" : ""));
+  expect_whole_stack(run());
+}
+
+TEST_F(Linking, GccWillDo) {
+  if (kIsSanitized || shell("gcc --version").status != 0) GTEST_SKIP() << "It needs gcc, and the release build.";
+  for (const char* library : {kSharedLibrary, kStaticLibrary}) {
+    build(kAwkwardFrames, "gcc -O2", library);
+    expect_whole_stack(run());
+  }
+}
+
+TEST_F(Linking, AddressSanitizerSeesMisuseAndNoFalseLeak) {
+  build(R"(
+    Node* kept;
+    int main(int argc, char** argv) {
+      kept = make_node(NULL);
+      kept->data = malloc(100);
+      char* volatile bytes = ralloc_size(kept, 16);
+      if (argc == 2) ralloc_free(bytes);
+      return bytes[argc == 3 ? 16 : 15] = 0;
+    })",
+        SHAKEDOWN_C_COMPILER " -fsanitize=address");
+  for (const char* options : {"", "checks=0"}) {
+    EXPECT_THAT(run(options), IsSilent());
+    EXPECT_THAT(run(options, "after-free").errors, HasSubstr("AddressSanitizer: use-after-poison"));
+    EXPECT_THAT(run(options, "past end").errors, HasSubstr("AddressSanitizer: use-after-poison"));
+  }
+}
+
+TEST_F(Linking, ADriverThatIsClosedStillSetsTheStatusAtExit) {
+  build(R"(
+    void compile(void) {
+      Node* shader = make_shader(NULL);
+      ralloc_free(shader->next = make_node(shader));
+      shakedown_check(shader, "fold");
+    })",
+        SHAKEDOWN_C_COMPILER " -shared -fPIC", kStaticLibrary + std::string(kIsSanitized ? " -lstdc++" : ""));
+  write("loader.c", R"(
+    #include <dlfcn.h>
+    #include <stdio.h>
+    int main(void) {
+      void* driver = dlopen("./driver.so", RTLD_NOW);
+      ((void (*)(void))dlsym(driver, "compile"))();
+      dlclose(driver);
+      puts("closed");
+    })");
+  const Ending result = shell("mv program driver.so && " SHAKEDOWN_C_COMPILER " loader.c && ./a.out");
+  EXPECT_THAT(result, Finds("dangling after fold"));
+  EXPECT_THAT(result.errors, HasSubstr("#1 compile "));
+  EXPECT_EQ(result.out, "closed\n");
+}
+
+TEST_F(Linking, AChildProcessAnswersOnlyForItself) {
+  build_passes(R"(
+    #include <sys/wait.h>
+    #include <unistd.h>
+    void bad(Node* shader) { ralloc_free(shader->next = make_node(shader)); ralloc_context(NULL); })",
+               R"(RUN(shader, bad);
+                  int status;
+                  if (fork() == 0) { RUN(shader, nothing); exit(0); }
+                  wait(&status);
+                  printf("%d", status);)");
+  const Ending result = run();
+  EXPECT_THAT(result, Finds("dangling after bad", "leak after bad"));
+  EXPECT_EQ(result.out, "0");
+}
+
+}  // namespace
+}  // namespace shakedown::ralloc_test
