@@ -13,6 +13,7 @@
 
 #include "cli/commands.h"
 #include "core/support/faults.h"
+#include "harness/against/target.h"
 
 namespace shakedown::cli {
 namespace {
@@ -20,6 +21,9 @@ namespace {
 constexpr unsigned kMaxJobs = 1024;
 constexpr unsigned kMaxGenerated = 100'000'000;
 constexpr double kMaxSeconds = 1e8;
+
+constexpr const char* kOutsideTargets =
+    "In place of our passes: spirv-opt[:FLAGS], glslang[:FLAGS], vulkan[:DEVICE] or cmd:COMMAND";
 
 constexpr const char* kExitStatuses = R"(Exit status:
   0  nothing found
@@ -102,6 +106,19 @@ class Command {
         });
   }
 
+  // It comes after the options that are about our own passes.
+  void against(const char* description) {
+    CLI::Option* option =
+        parsed("--against", "TARGET", description, [&outside = arguments_.against](const std::string& name) {
+          const auto found = against::probe(name);
+          if (!found) throw CLI::ValidationError("--against", found.error());
+          outside = *found;
+        });
+    for (const char* other : {"--passes", "--fault", "--folding", "--break", "--road"}) {
+      if (CLI::Option* ours = app_.get_option_no_throw(other)) option->excludes(ours);
+    }
+  }
+
   void seed(const char* description) {
     parsed("--seed", "N", description, [&seed = arguments_.seed](const std::string& text) {
       seed = parse_number<uint64_t>(text, 10);
@@ -143,6 +160,7 @@ void add_check(CLI::App& program, Arguments& arguments) {
   shakedown check piglit/tests/spec/glsl-1.30
   shakedown check loop.comp --passes lower_vars_to_ssa,opt_loop_unroll
   shakedown check loop.comp --fault phi-source-on-shader --out out
+  shakedown check shaders/ --against 'spirv-opt:--ssa-rewrite --ccp'
   shakedown check --folding)");
   command->add_option("PATH", arguments.paths, "Shaders, or folders of them");
   command->add_flag("--folding", arguments.folding, "Also try the constant folder on every operation and size");
@@ -155,6 +173,7 @@ void add_check(CLI::App& program, Arguments& arguments) {
       ->add_option("--expect", arguments.expected_signature,
                    "Exit with 0 only on this finding, as a reducer's test must")
       ->type_name("SIGNATURE");
+  command.against(kOutsideTargets);
   command->add_option("--out", arguments.out, "Save each finding under this folder")->type_name("DIR");
   command->add_flag("--json", arguments.json, "Print one object a line for each input");
 }
@@ -201,6 +220,7 @@ void add_fuzz(CLI::App& program, Arguments& arguments) {
   shakedown fuzz --time 600 --out out
   shakedown fuzz --corpus my-shaders/ --target spirv
   shakedown fuzz --target pass:opt_loop_unroll
+  shakedown fuzz --against vulkan
   shakedown fuzz --fault fold-smod-as-srem --stop-at-first)");
   command.seconds("--time", arguments.time, "How long to go on (default 60)");
   command->add_option("--out", arguments.out, "The campaign's folder, new or resumed (default out)")->type_name("DIR");
@@ -211,6 +231,7 @@ void add_fuzz(CLI::App& program, Arguments& arguments) {
   command.repeated("--corpus", arguments.corpus_folders, "DIR", "Shaders to start from; they are only read");
   command->add_flag("--stop-at-first", arguments.stop_at_first, "End at the first finding");
   command.pass_options("In place of the standard pipeline and of random orders");
+  command.against(kOutsideTargets);
   command.seed("Seeds the fuzzers (default: drawn afresh)");
   command.jobs();
   command->add_flag("--json", arguments.json, "Print the summary as one object");
@@ -231,6 +252,7 @@ Exit status: 1 if it fails, in the same way or another; 0 if it is gone; 125 if 
   command.input_options();
   command->get_option("--seed")->description("In place of the recorded one");
   command->add_flag("--break", arguments.breaks, "Stop in a debugger just before the guilty pass");
+  command.against("An outside target, in place of the recorded one");
   command->add_flag("--json", arguments.json, "Print one object a line for each case");
 }
 
@@ -295,6 +317,8 @@ void add_reduce(CLI::App& program, Arguments& arguments) {
           "Add the result to corpus/regressions, or to this folder")
       ->type_name("[DIR]")
       ->expected(0, 1);
+  command.against("An outside target, in place of the recorded one");
+  command.input_options();
   command->add_option("--out", arguments.out, "Where a case with no folder gets one (default out)")->type_name("DIR");
   command->add_flag("--json", arguments.json, "Print the summary as one object");
 }

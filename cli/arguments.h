@@ -10,6 +10,7 @@
 
 #include "harness/load/load.h"
 #include "harness/pipeline.h"
+#include "harness/replay/case.h"
 
 namespace shakedown::cli {
 
@@ -31,6 +32,7 @@ struct Arguments {
   bool names_faults = false;  // If only as `none`.
   std::optional<uint64_t> seed;
   std::optional<std::vector<uint32_t>> input;
+  std::optional<replay::OutsideTarget> against;  // It is there, and this is its version.
   unsigned jobs = 1;
   std::string out;
   bool json = false;

@@ -1,5 +1,7 @@
 // `shakedown check`
 
+#include "harness/against/check.h"
+
 #include <fmt/core.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -12,6 +14,7 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "harness/against/triage.h"
 #include "harness/check_file.h"
 #include "harness/findings.h"
 #include "harness/isolation.h"
@@ -24,6 +27,7 @@ namespace shakedown::cli {
 namespace {
 
 constexpr std::string_view kFolderName = "(constant folder)";
+constexpr std::chrono::seconds kTimeToSign(30);  // For the reduction of an outside target's finding.
 
 // All of a case but its shader.
 replay::Case settings_of(const Arguments& arguments) {
@@ -33,7 +37,8 @@ replay::Case settings_of(const Arguments& arguments) {
           .options = {.passes = arguments.passes,
                       .behaviour = {.seed = arguments.seed.value_or(0), .buffer = arguments.input}},
           .faults = arguments.faults,
-          .timeout = std::chrono::milliseconds(std::lround(arguments.timeout * 1e3))};
+          .timeout = std::chrono::milliseconds(std::lround(arguments.timeout * 1e3)),
+          .against = arguments.against};
 }
 
 // Checks the files, and then the folder if that was asked for.
@@ -73,10 +78,21 @@ class CheckRun {
     if (!contents) return {.verdict = Verdict::kInvalid, .reason = contents.error()};
     CheckOptions options = settings_.options;
     options.on_step = announce_step;
-    return check_file(files_[index], *contents, settings_.load, options);
+    if (!settings_.against) return check_file(files_[index], *contents, settings_.load, options);
+    replay::Case tried = case_of(files_[index], *contents);
+    tried.options = options;
+    return against::examine(tried, files_[index]).result;
   }
 
-  void report(size_t index, const CheckResult& result) {
+  replay::Case case_of(const std::string& file, const std::string& contents) const {
+    replay::Case made = replay::case_of_file(file, contents, settings_.load, settings_.options);
+    made.faults = settings_.faults;
+    made.timeout = settings_.timeout;
+    made.against = settings_.against;
+    return made;
+  }
+
+  void report(size_t index, CheckResult result) {
     const bool is_file = index < files_.size();
     const std::string name(is_file ? files_[index] : kFolderName);
     ++verdicts_[std::to_underlying(result.verdict)];
@@ -84,15 +100,19 @@ class CheckRun {
     compared_exactly_ += result.compared_exactly;
     has_file_error_ |= result.verdict == Verdict::kInvalid && access(name.c_str(), R_OK) != 0;
 
+    std::vector<std::optional<std::string>> folders;
+    for (Finding& finding : result.findings) {
+      folders.push_back(is_file && !arguments_.out.empty() ? save(name, finding) : std::nullopt);
+    }
     progress_.clear();
     if (arguments_.json) {
       fmt::print("{}\n", to_json_line(name, result));
     } else if (result.findings.empty() && (result.verdict != Verdict::kPass || input_count_ == 1)) {
       fmt::print("{}", verdict_line(name, result.verdict, result.reason));
     }
-    for (const Finding& finding : result.findings) {
+    for (size_t number = 0; const Finding& finding : result.findings) {
       has_expected_ |= finding.signature() == arguments_.expected_signature;
-      const std::optional<std::string> folder = is_file && !arguments_.out.empty() ? save(name, finding) : std::nullopt;
+      const std::optional<std::string>& folder = folders[number++];
       const std::string command =
           folder ? replay::repro_command(*folder) : replay::check_command(is_file ? name : "--folding", settings_);
       if (!arguments_.json) fmt::print("{}replay: {}\n\n", finding.report(name), command);
@@ -101,13 +121,24 @@ class CheckRun {
     show_progress(index + 1);
   }
 
+  // It is signed anew, by its reduced shader.
+  std::expected<SavedFinding, std::string> save_outside(replay::Case failing, Finding& finding) const {
+    failing.finding = finding;
+    const auto deadline = std::chrono::steady_clock::now() + kTimeToSign;
+    auto saved = against::reduce_and_save(arguments_.out, failing,
+                                          {[&] { return std::chrono::steady_clock::now() > deadline; }});
+    if (saved) finding.subject = saved->subject;
+    return saved;
+  }
+
   // Gives the finding's folder.
-  std::optional<std::string> save(const std::string& file, const Finding& finding) {
+  std::optional<std::string> save(const std::string& file, Finding& finding) {
     const auto contents = read_shader_file(file);
-    replay::Case failing = replay::case_of_file(file, contents.value_or(""), settings_.load, settings_.options);
-    failing.faults = settings_.faults;
-    failing.timeout = settings_.timeout;
-    const auto saved = contents ? save_finding(arguments_.out, finding, failing) : std::unexpected(contents.error());
+    const auto saved = contents.and_then([&](const std::string& shader) {
+      const replay::Case failing = case_of(file, shader);
+      return against::blames_target(finding) ? save_outside(failing, finding)
+                                             : save_finding(arguments_.out, finding, failing);
+    });
     if (saved) return saved->folder;
     wrong_call(saved.error());
     return std::nullopt;
@@ -122,6 +153,7 @@ class CheckRun {
     for (size_t index = 0; index < verdicts_.size(); ++index) {
       if (verdicts_[index] > 0) counts.push_back(fmt::format("{} {}", verdicts_[index], name_of(Verdict(index))));
     }
+    if (settings_.against) fmt::print("{}", against_line(*settings_.against));
     fmt::print("{}: {}; {}\n", count_of(input_count_, "input"), fmt::join(counts, ", "),
                compared_values(compared_, compared_exactly_));
   }

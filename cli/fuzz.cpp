@@ -34,7 +34,9 @@ void print_reach(const Reach& reach) {
   }
   const auto fired = std::ranges::count_if(reach.rules, [](const auto& rule) { return rule.second > 0; });
   fmt::print("{} of {} algebraic rules fired\n", fired, reach.rules.size());
+}
 
+void print_causes(const Reach& reach) {
   std::vector<std::pair<uint64_t, std::string>> causes;
   for (const auto& [cause, cases] : reach.inconclusive) causes.emplace_back(cases, cause);
   std::ranges::sort(causes, std::greater());
@@ -43,8 +45,10 @@ void print_reach(const Reach& reach) {
   fmt::print("\n");
 }
 
-void print_summary(const CampaignSummary& summary, const std::string& folder) {
-  print_reach(summary.reach);
+void print_summary(const CampaignSummary& summary, const CampaignOptions& options) {
+  const std::string& folder = options.out;
+  options.against ? fmt::print("{}", against_line(*options.against)) : print_reach(summary.reach);
+  print_causes(summary.reach);
   size_t width = 0;
   for (const TargetSummary& target : summary.targets) width = std::max(width, target.name.size());
   for (const TargetSummary& target : summary.targets) {
@@ -104,6 +108,7 @@ ExitStatus fuzz(const Arguments& arguments) {
                                 .faults = arguments.faults,
                                 .passes = arguments.passes,
                                 .seed = arguments.seed,
+                                .against = arguments.against,
                                 .stop_at_first = arguments.stop_at_first,
                                 .program_folder = std::filesystem::read_symlink("/proc/self/exe").parent_path(),
                                 .on_progress = show};
@@ -114,7 +119,11 @@ ExitStatus fuzz(const Arguments& arguments) {
   if (arguments.json) {
     print_json(*summary);
   } else {
-    print_summary(*summary, options.out);
+    print_summary(*summary, options);
+  }
+  if (options.against && summary->findings.empty() && summary->cases > 0 && summary->rejected == summary->cases) {
+    fmt::print(stderr, "shakedown: the target took no shader; `shakedown check --against` says why\n");
+    return ExitStatus::kRejected;
   }
   return summary->findings.empty() ? ExitStatus::kClean : ExitStatus::kFinding;
 }

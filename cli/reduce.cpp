@@ -12,6 +12,10 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "harness/against/check.h"
+#include "harness/against/shrink.h"
+#include "harness/against/triage.h"
+#include "harness/against/upstream.h"
 #include "harness/findings.h"
 #include "harness/interruptions.h"
 #include "harness/reduce/case.h"
@@ -43,23 +47,48 @@ reduce::Size size_of_case(const replay::Case& measured) {
 
 std::string describe_case(const replay::Case& described) {
   const reduce::Size size = size_of_case(described);
+  if (described.against) return count_of(size.count, size.unit);
   const std::optional<PassList>& passes = described.options.passes;
   return fmt::format(
       "{} and {}", count_of(size.count, size.unit),
       !passes ? "the standard pipeline" : fmt::format("{} pass{}", passes->size(), passes->size() == 1 ? "" : "es"));
 }
 
+// Another outside target makes it another finding.
+std::expected<replay::Case, replay::LoadError> load_with_options(const std::string& path, const Arguments& arguments) {
+  auto loaded = replay::load_case(path);
+  if (!loaded) return loaded;
+  if (arguments.seed) loaded->options.behaviour.seed = *arguments.seed;
+  if (arguments.input) loaded->options.behaviour.buffer = arguments.input;
+  if (arguments.against) {
+    if (!loaded->against || loaded->against->name != arguments.against->name) loaded->finding.reset();
+    loaded->against = arguments.against;
+  } else if (loaded->against) {
+    loaded->against = against::probe(loaded->against->name).value_or(*loaded->against);
+  }
+  return loaded;
+}
+
 // A case that has no folder yet is given one, as `check --out` would.
-std::expected<ReductionJob, std::string> find_job(const std::string& path, const std::string& out) {
+std::expected<ReductionJob, std::string> find_job(const std::string& path, const Arguments& arguments,
+                                                  const reduce::CaseOptions& options) {
+  const std::string& out = arguments.out;
   namespace fs = std::filesystem;
-  const auto loaded = replay::load_case(path);
+  const auto loaded = load_with_options(path, arguments);
   if (!loaded) return std::unexpected(loaded.error().message);
   const auto original = reduce::confirm(*loaded);
   if (!original) return std::unexpected(fmt::format("cannot reduce {}: {}", path, original.error()));
   ReductionJob job = {*original, *original, path};
   std::error_code ignored;
   const bool is_folder = fs::is_directory(path, ignored);
-  if (!loaded->finding || !out.empty()) {
+  if (!loaded->finding && against::blames_target(*original->finding)) {
+    // Its folder is named for its reduced shader.
+    const auto saved = against::reduce_and_save(out.empty() ? "out" : out, *original, options);
+    if (!saved) return std::unexpected(saved.error());
+    job.folder = saved->folder;
+    job.original.finding->subject = saved->subject;
+    job.start = reduce::load_reduced(job.folder).value_or(job.original);
+  } else if (!loaded->finding || !out.empty()) {
     const auto saved = save_finding(out.empty() ? "out" : out, *original->finding, *original);
     if (!saved) return std::unexpected(saved.error());
     job.folder = saved->folder;
@@ -123,12 +152,15 @@ ExitStatus reduce_finding(const Arguments& arguments) {
   if (regressions == "" && !(regressions = reduce::find_regressions_folder())) {
     return wrong_call("there is no corpus/regressions here or above; name a folder with --keep DIR");
   }
-  const auto job = find_job(path, arguments.out);
+  const Interruptions interruptions;
+  const auto should_stop = [&] {
+    return Interruptions::arrived != 0 || (arguments.reduce_time > 0 && seconds() > arguments.reduce_time);
+  };
+  const auto job = find_job(path, arguments, {should_stop});
   if (!job) return wrong_call(job.error());
   // A folder that cannot be written is better known now.
   if (const auto saved = reduce::save_reduced(job->folder, job->start); !saved) return wrong_call(saved.error());
 
-  const Interruptions interruptions;
   const ProgressLine progress;
   double last_line = 0;
   double last_save = 0;
@@ -141,14 +173,15 @@ ExitStatus reduce_finding(const Arguments& arguments) {
     last_save = last_line;
     std::ignore = reduce::save_reduced(job->folder, so_far.best);  // The last save reports any error.
   };
-  const auto should_stop = [&] {
-    return Interruptions::arrived != 0 || (arguments.reduce_time > 0 && seconds() > arguments.reduce_time);
-  };
-  const reduce::Reduction reduction = reduce::reduce_case(job->start, {should_stop, show});
+  const reduce::Reduction reduction =
+      (job->start.against ? against::shrink : reduce::reduce_case)(job->start, {should_stop, show});
   progress.clear();
 
   const auto file = reduce::save_reduced(job->folder, reduction.best);
   if (!file) return wrong_call(file.error());
+  const bool has_upstream = against::blames_target(*reduction.best.finding);
+  if (const Done written = has_upstream ? against::write_upstream_files(job->folder, reduction.best) : Done(); !written)
+    return wrong_call(written.error());
   const auto kept = regressions ? reduce::keep_case(*regressions, reduction.best) : "";
   if (!kept) return wrong_call(kept.error());
   if (arguments.json) {
@@ -160,6 +193,7 @@ ExitStatus reduce_finding(const Arguments& arguments) {
   fmt::print("reduced: from {} to {}, by {} in {:.1f} s\n", describe_case(job->original), describe_case(reduction.best),
              count_of(reduction.trials, "trial"), seconds());
   fmt::print("stopped: {}\n", ending_of(reduction).words);
+  if (has_upstream) fmt::print("report:  {}\n", (std::filesystem::path(job->folder) / "upstream/report.md").string());
   if (!kept->empty()) fmt::print("kept:    {}\n", *kept);
   fmt::print("check:   {}\nreplay:  {}\n", replay::check_command(*file, reduction.best), replay::repro_command(*file));
   return ExitStatus::kClean;

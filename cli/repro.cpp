@@ -13,6 +13,7 @@
 #include "cli/commands.h"
 #include "cli/debugger.h"
 #include "cli/terminal.h"
+#include "harness/against/target.h"
 #include "harness/load/text.h"
 #include "harness/replay/judgement.h"
 #include "harness/replay/line_diff.h"
@@ -29,6 +30,7 @@ constexpr size_t kMaxShownLines = 200;
 void apply_options(const Arguments& arguments, replay::Case& replayed) {
   if (arguments.names_faults) replayed.faults = arguments.faults;
   if (arguments.passes) replayed.options.passes = arguments.passes;
+  if (arguments.against) replayed.against = arguments.against;
   if (arguments.seed) replayed.options.behaviour.seed = *arguments.seed;
   if (arguments.input) replayed.options.behaviour.buffer = arguments.input;
 }
@@ -77,6 +79,12 @@ void print_scene(std::string_view pass, const replay::Scene& scene) {
   fmt::print("\n");
 }
 
+void print_versions(const replay::OutsideTarget& recorded) {
+  const replay::OutsideTarget present = against::probe(recorded.name).value_or(recorded);
+  fmt::print("{}", against_line(present));
+  if (present.version != recorded.version) fmt::print("found with: {}\n", recorded.version);
+}
+
 class ReproRun {
  public:
   explicit ReproRun(const Arguments& arguments) : arguments_(arguments) {}
@@ -111,6 +119,7 @@ class ReproRun {
       print_scene(judgement.finding->pass, scene);
       if (!replayed.alteration.empty()) fmt::print("Note that {}.\n", replayed.alteration);
     }
+    if (replayed.against) print_versions(*replayed.against);
     if (!replayed.faults.empty()) fmt::print("planted: {}\n", fmt::join(replayed.faults, ", "));
     fmt::print("{}: {}: {}\n", path, name_of(judgement.outcome), judgement.why);
   }

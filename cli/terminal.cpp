@@ -32,6 +32,10 @@ std::string verdict_line(std::string_view file, Verdict verdict, std::string_vie
   return fmt::format("{}: {}{}{}\n", file, name_of(verdict), reason.empty() ? "" : ": ", reason);
 }
 
+std::string against_line(const replay::OutsideTarget& target) {
+  return fmt::format("against: {} ({})\n", target.name, target.version);
+}
+
 std::string count_of(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -20,6 +20,9 @@ ExitStatus write_output(const std::string& path, std::string_view bytes);
 // As in "a.frag: inconclusive: no input ...".
 std::string verdict_line(std::string_view file, Verdict verdict, std::string_view reason);
 
+// As in "against: spirv-opt (SPIRV-Tools v2023.1)".
+std::string against_line(const replay::OutsideTarget& target);
+
 // "1 file", "2 files".
 std::string count_of(uint64_t count, std::string_view noun);
 

@@ -12,7 +12,10 @@
 #include <thread>
 
 #include "core/support/faults.h"
+#include "fuzzers/outside.h"
 #include "fuzzers/targets.h"
+#include "harness/against/check.h"
+#include "harness/against/triage.h"
 #include "harness/campaign/board.h"
 #include "harness/campaign/fuzz_case.h"
 #include "harness/findings.h"
@@ -36,6 +39,8 @@ struct Settings {
   std::list<PlantedFault> faults;
   std::optional<PassList> passes;
   std::optional<std::string> out;
+  std::optional<replay::OutsideTarget> against;
+  std::optional<against::Triage> triage;
   Board* board = nullptr;
   std::vector<std::string> flags;
   std::vector<char*> arguments;
@@ -74,6 +79,12 @@ void read_environment() {
     settings.passes = *passes;
   }
   if (const char* out = std::getenv(campaign::kOutVariable)) settings.out = out;
+  if (const char* name = std::getenv(campaign::kAgainstVariable)) {
+    const auto outside = against::probe(name);
+    if (!outside) give_up(outside.error());
+    settings.against = *outside;
+    if (settings.out) settings.triage.emplace(*settings.out);
+  }
 
   static Board unwatched_board;
   settings.board = &unwatched_board;
@@ -87,9 +98,13 @@ void read_environment() {
 
 void announce_step(std::string_view name) { settings.board->step.set(name); }
 
-void obey_campaign() {
+bool is_told_to_stop() {
   while (settings.board->order == Board::Order::kWait) std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  if (settings.board->order == Board::Order::kStop) _exit(0);
+  return settings.board->order == Board::Order::kStop;
+}
+
+void obey_campaign() {
+  if (is_told_to_stop()) _exit(0);
 }
 
 void choose_target(std::string_view program, std::span<char*> arguments) {
@@ -101,7 +116,9 @@ void choose_target(std::string_view program, std::span<char*> arguments) {
   }
   const TargetInfo* info = find_target(name);
   if (info == nullptr) give_up("give --pass=NAME, with a name from `shakedown list passes`");
-  settings.target.emplace(*info);
+  settings.target.emplace(*info, settings.against.transform([](const replay::OutsideTarget& outside) {
+    return against::parse_target(outside.name).value();
+  }));
 }
 
 void count_rules() {
@@ -118,7 +135,8 @@ void report(const Finding& finding, const replay::Case& failing) {
   if (!settings.out) {
     std::string command = "shakedown repro crash-HASH";
     for (const std::string& fault : failing.faults) command += " --fault " + fault;
-    if (failing.options.passes != campaign::order_in(failing.shader))
+    if (failing.against) command += " --against " + replay::shell_word(failing.against->name);
+    if (!failing.against && failing.options.passes != campaign::order_in(failing.shader))
       command += " --passes " + to_string(*failing.options.passes);
     fmt::print(stderr, "{}replay, with the file that libFuzzer writes: {}\n", finding.report(failing.file_name()),
                command);
@@ -128,11 +146,37 @@ void report(const Finding& finding, const replay::Case& failing) {
   ++settings.board->findings;
 }
 
+// A run of the target and a reduction may both be long, so each step of them tells the campaign that we are alive.
+int run_outside_case(std::string_view input) {
+  Board& board = *settings.board;
+  replay::Case tried = campaign::outside_case(settings.target->info(), input, *settings.against);
+  tried.against->name = outside_target_for(*settings.target->outside(), input).name();
+  tried.options.on_step = [](std::string_view name) {
+    announce_step(name);
+    ++settings.board->heartbeats;
+  };
+  board.input.set(input);
+  ++board.cases;
+  const CheckResult result = against::examine(tried).result;
+  board.count(result);
+  if (result.findings.empty()) return result.verdict == Verdict::kPass ? 0 : -1;
+
+  tried.finding = result.findings.front();
+  if (!settings.triage) report(*tried.finding, tried);
+  const auto should_stop = [&] {
+    ++board.heartbeats;
+    return is_told_to_stop();
+  };
+  if (const Done taken = settings.triage->take(tried, {should_stop}); !taken) give_up(taken.error());
+  ++board.findings;
+  return -1;
+}
+
 }  // namespace
 
 int initialize(std::string_view target, int* argument_count, char*** arguments) {
-  choose_target(target, std::span(*arguments, *argument_count));
   read_environment();
+  choose_target(target, std::span(*arguments, *argument_count));
   settings.flags = {
       fmt::format("-max_len={}", campaign::kMaxInputBytes),
       // In a compiler nearly every shader gives some loop a new count, so the corpus would keep them all.
@@ -161,6 +205,7 @@ int run_case(std::span<const uint8_t> bytes) {
   const std::string_view input = text_of(bytes);
   // libFuzzer starts with an empty input and a newline, which are not cases.
   if (input.size() <= 1 || board.is_fatal(hash_text(input))) return -1;
+  if (settings.against) return run_outside_case(input);
 
   CheckOptions options = target.options_for(input);
   options.on_step = announce_step;

@@ -23,7 +23,8 @@ namespace shakedown::fuzz {
 struct Recipe {
   enum class Focus : uint8_t {
     kAnything,
-    kConstants,  // Little but expressions whose operands are all constant, each written to an output.
+    kConstants,    // Little but expressions whose operands are all constant, each written to an output.
+    kExpressions,  // The same, with operands that are all constant, partly constant, or loaded at run time.
   };
 
   std::optional<Stage> stage = {};
@@ -31,6 +32,7 @@ struct Recipe {
 
   // GLSL keeps to what glslang 12 compiles for Vulkan, and compiles well. Otherwise it may be OpenGL's, old, or ES.
   bool suits_glslang = true;
+  bool is_for_vulkan = false;  // It is Vulkan's, whether it suits glslang or not.
 };
 
 std::vector<uint32_t> generate_spirv(uint64_t seed, const Recipe& recipe = {});

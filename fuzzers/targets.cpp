@@ -1,7 +1,10 @@
 #include "fuzzers/targets.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "fuzzers/outside.h"
+#include "harness/against/check.h"
 #include "harness/campaign/fuzz_case.h"
 
 namespace shakedown::fuzz {
@@ -10,6 +13,7 @@ namespace {
 constexpr unsigned kFreshPercent = 50;
 constexpr unsigned kRandomOrderPercent = 35;
 constexpr unsigned kOrderMutationPercent = 20;
+constexpr int kDrawsForOutside = 100;
 constexpr int kLengthBeforeLastPass = 4;
 
 size_t size_limit(const Language& language, std::string_view input) {
@@ -18,10 +22,11 @@ size_t size_limit(const Language& language, std::string_view input) {
 
 }  // namespace
 
-Target::Target(const TargetInfo& info) : info_(info) {
+Target::Target(const TargetInfo& info, std::optional<against::Target> outside)
+    : info_(info), outside_(std::move(outside)) {
   recipe_.suits_glslang = false;
   if ((info.reads & TargetInfo::kGlsl) != 0) languages_.push_back(&kGlsl);
-  if ((info.reads & TargetInfo::kSpirv) != 0) languages_.push_back(&kSpirv);
+  if ((info.reads & TargetInfo::kSpirv) != 0 && !(outside_ && outside_->compiles_glsl())) languages_.push_back(&kSpirv);
   if ((info.reads & TargetInfo::kScripts) != 0) languages_.push_back(&kScript);
   if (!info.pass().empty()) last_passes_ = {find_pass(info.pass())};
   if (info.name == "folding") {
@@ -61,7 +66,23 @@ CheckOptions Target::options_for(std::string_view input) const {
   return options;
 }
 
+bool Target::suits_outside(std::string_view input) const {
+  return !outside_ || against::suits(*outside_, "shader." + std::string(campaign::extension_for(input)), input);
+}
+
+// A shader is far cheaper to make than to run, so one that asks for more than a device has is drawn again.
+std::string Target::generate_for_outside(Random& random) const {
+  const Recipe recipe =
+      draw_outside_recipe(random, *outside_, /*only_expressions=*/recipe_.focus != Recipe::Focus::kAnything);
+  const Language& language = *random.pick(languages_);
+  for (int draws = 1;; ++draws) {
+    std::string shader = language.generate(random.bits(), recipe);
+    if (suits_outside(shader) || draws == kDrawsForOutside) return shader;
+  }
+}
+
 std::string Target::generate(Random& random) const {
+  if (outside_) return generate_for_outside(random);
   const Language& language = *random.pick(languages_);
   const std::string shader = language.generate(random.bits(), recipe_);
   return info_.is_raw ? shader : campaign::with_order(shader, draw_order(language, random));
@@ -74,7 +95,7 @@ std::string Target::mutate(std::string_view input, Random& random) const {
   const std::string original = campaign::with_order(input, std::nullopt);
 
   std::optional<std::string> mutant;
-  if (!original.empty() && original != "\n" && random.percent(kOrderMutationPercent)) {
+  if (!outside_ && !original.empty() && original != "\n" && random.percent(kOrderMutationPercent)) {
     mutant = original;
     if (order && random.percent(70)) {
       order = fitted(mutate_pass_order(random, language.start, std::move(*order)), language, random);
@@ -87,7 +108,7 @@ std::string Target::mutate(std::string_view input, Random& random) const {
       if (next && next->size() <= size_limit(language, original)) mutant = std::move(next);
     }
   }
-  return mutant ? campaign::with_order(*mutant, order) : generate(random);
+  return mutant && suits_outside(*mutant) ? campaign::with_order(*mutant, order) : generate(random);
 }
 
 std::optional<std::string> Target::cross(std::string_view input, std::string_view donor, Random& random) const {
@@ -97,6 +118,7 @@ std::optional<std::string> Target::cross(std::string_view input, std::string_vie
                                                           campaign::with_order(donor, std::nullopt), random.bits());
   if (!child || child->size() > size_limit(language, input) * 3 / 2 || input.size() > language.roomy_bytes)
     return std::nullopt;
+  if (!suits_outside(*child)) return std::nullopt;
   return campaign::with_order(*child, campaign::order_in(random.percent(50) ? input : donor));
 }
 

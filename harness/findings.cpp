@@ -54,6 +54,7 @@ SavedFinding summary_of(const fs::path& folder, Record& record) {
   return {.signature = folder.filename(),
           .oracle = text("oracle"),
           .pass = text("pass"),
+          .subject = text("subject"),
           .count = record["count"].get<uint64_t>(),
           .folder = folder,
           .report = read_whole_file(folder / "report.txt").value_or("")};

@@ -21,6 +21,7 @@ struct SavedFinding {
   std::string signature;
   std::string oracle;
   std::string pass;
+  std::string subject;
   uint64_t count = 0;  // Of all the cases that were ever saved to this folder.
   std::string folder;
   std::string report;  // As in report.txt.

@@ -57,6 +57,10 @@ std::string Dialect::version_line() const {
 
 Dialect draw_dialect(Random& random, const Recipe& recipe) {
   const Stage stage = recipe.stage.value_or(static_cast<Stage>(random.one_of({0, 0, 1, 2, 3, 4, 4, 5, 5, 5})));
+  // Only there does GLSL ES have rules of its own for literals.
+  if (recipe.is_for_vulkan && recipe.focus == Recipe::Focus::kExpressions && random.percent(8)) {
+    return {{stage, Flavour::kVulkan, kEs, false, 310}, /*allows_sized_types=*/false, recipe.suits_glslang};
+  }
   Dialect chosen;
   unsigned total = 0;
   for (const Version& row : kVersions) {
@@ -64,7 +68,7 @@ Dialect draw_dialect(Random& random, const Recipe& recipe) {
                              /*allows_sized_types=*/row.number >= 450,
                              recipe.suits_glslang};
     if (!dialect.offers(kStageVersions[std::to_underlying(stage)])) continue;
-    if (recipe.suits_glslang && !dialect.is_vulkan()) continue;
+    if ((recipe.suits_glslang || recipe.is_for_vulkan) && !dialect.is_vulkan()) continue;
     total += row.weight;
     if (random.below(total) < row.weight) chosen = dialect;
   }

@@ -59,6 +59,18 @@ class Generator {
     return text();
   }
 
+  std::string expressions() {
+    for (const Feature feature : {Feature::kBlocks, Feature::kBuiltInVariables, Feature::kTextures, Feature::kImages,
+                                  Feature::kMacros, Feature::kCalls}) {
+      c_.set(feature, false);
+    }
+    interface_.declare_variables();
+    add_main([&] {
+      for (int count = c_.between(20, 40); count > 0; --count) statements_.observe_expression();
+    });
+    return text();
+  }
+
  private:
   std::string text() const { return interface_.text(structs_) + globals_ + statements_.text + late_functions_; }
 
@@ -241,6 +253,7 @@ std::string generate_glsl(uint64_t seed, const Recipe& recipe) {
   Random random(seed);
   const glsl::Dialect dialect = glsl::draw_dialect(random, recipe);
   glsl::Generator generator(random.bits(), dialect);
+  if (recipe.focus == Recipe::Focus::kExpressions) return generator.expressions();
   return recipe.focus == Recipe::Focus::kConstants ? generator.constants() : generator.anything();
 }
 

@@ -23,6 +23,7 @@ class Statements {
   void observe(const Place& place);
   void observe_constants();
   void observe_shape();
+  void observe_expression();  // In pieces.cpp.
   void call(const Function& callee);
 
   std::string text;

@@ -56,6 +56,23 @@ void FunctionWriter::write_constants() {
   close();
 }
 
+void FunctionWriter::write_expressions() {
+  is_entry_point_ = true;
+  variables_.clear();
+  open();
+  for (; budget_ > 0; --budget_) {
+    expressions_.available.clear();
+    if (swarm_.percent(25)) {
+      observe_shape();
+    } else {
+      const bool is_constant = swarm_.percent(35);
+      write_output(is_constant ? expressions_.loose_constant() : expressions_.loose_value(swarm_.between(1, 4)),
+                   /*is_exact=*/false);
+    }
+  }
+  close();
+}
+
 void FunctionWriter::open() {
   block_ = module_.new_id();
   declare_parameters();

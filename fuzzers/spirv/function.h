@@ -62,7 +62,8 @@ class FunctionWriter {
   // Each adds the function to the module. An entry point calls every function that no other does.
   void write_callee();
   void write_entry_point();
-  void write_constants();  // An entry point that only stores operations on constants.
+  void write_constants();    // An entry point that only stores operations on constants.
+  void write_expressions();  // The same, but some or all of the operands may be loaded.
 
  private:
   // A branch that has been written, to a block that has not.

@@ -133,6 +133,8 @@ std::vector<uint32_t> generate_spirv(uint64_t seed, const Recipe& recipe) {
   std::vector<spirv::Id> entry_points = {module.new_id()};
   if (recipe.focus == Recipe::Focus::kConstants) {
     spirv::FunctionWriter(program, {entry_points[0], 0}, swarm.between(12, 24)).write_constants();
+  } else if (recipe.focus == Recipe::Focus::kExpressions) {
+    spirv::FunctionWriter(program, {entry_points[0], 0}, swarm.between(20, 40)).write_expressions();
   } else {
     spirv::add_declarations(program);
     if (swarm.percent(2)) entry_points.push_back(module.new_id());

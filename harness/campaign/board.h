@@ -16,11 +16,12 @@
 
 namespace shakedown::campaign {
 
-// A person who runs a target by hand may set the first three too.
-inline constexpr const char* kFaultsVariable = "SHAKEDOWN_FAULTS";  // Names, with commas between.
-inline constexpr const char* kPassesVariable = "SHAKEDOWN_PASSES";  // The same, or "none".
-inline constexpr const char* kOutVariable = "SHAKEDOWN_OUT";        // Save findings there and go on; do not abort.
-inline constexpr const char* kBoardVariable = "SHAKEDOWN_BOARD";    // An inherited file descriptor.
+// A person who runs a target by hand may set the first four too.
+inline constexpr const char* kFaultsVariable = "SHAKEDOWN_FAULTS";    // Names, with commas between.
+inline constexpr const char* kPassesVariable = "SHAKEDOWN_PASSES";    // The same, or "none".
+inline constexpr const char* kOutVariable = "SHAKEDOWN_OUT";          // Save findings there and go on; do not abort.
+inline constexpr const char* kAgainstVariable = "SHAKEDOWN_AGAINST";  // As `--against`.
+inline constexpr const char* kBoardVariable = "SHAKEDOWN_BOARD";      // An inherited file descriptor.
 
 inline constexpr std::string_view kPassFlag = "--pass=";
 
@@ -59,6 +60,7 @@ struct Board {
   std::atomic<uint64_t> compared;
   std::atomic<uint64_t> compared_exactly;
   std::atomic<uint64_t> findings;
+  std::atomic<uint64_t> heartbeats;  // Each starts the clock of the case at hand again.
 
   // In the order of all_passes(), and of algebraic_rule_names().
   struct PassWork {

@@ -16,6 +16,7 @@
 
 #include "core/support/faults.h"
 #include "core/support/hash.h"
+#include "harness/against/target.h"
 #include "harness/campaign/corpus.h"
 #include "harness/campaign/record.h"
 #include "harness/campaign/worker.h"
@@ -28,7 +29,26 @@ namespace {
 constexpr std::chrono::milliseconds kTick{25};
 constexpr double kTurnSeconds = 0.5;  // When there are more targets than jobs.
 constexpr double kProgressSeconds = 1;
-constexpr double kStopSeconds = 2;  // For the cases at hand to end.
+constexpr double kStopSeconds = 2;          // For the cases at hand to end.
+constexpr double kOutsideStopSeconds = 25;  // And for a finding that is being reduced to be saved.
+
+// Only the targets that make whole shaders serve an outside one, and only in a language that it takes.
+Done fit_to_outside(const CampaignOptions& options, std::vector<const TargetInfo*>& targets) {
+  const auto outside = against::parse_target(options.against->name);
+  if (!outside) return std::unexpected(outside.error());
+  const auto is_unfit = [&](const TargetInfo* target) {
+    return target->is_raw || !target->pass().empty() ||
+           (outside->compiles_glsl() && (target->reads & TargetInfo::kGlsl) == 0);
+  };
+  for (const TargetInfo* target : targets) {
+    if (is_unfit(target) && std::ranges::count(options.targets, target->name) != 0) {
+      return std::unexpected(
+          fmt::format("the target '{}' cannot be run against {}", target->name, outside->kind_name()));
+    }
+  }
+  std::erase_if(targets, is_unfit);
+  return {};
+}
 
 class Campaign {
  public:
@@ -208,7 +228,7 @@ class Campaign {
     for (Worker& worker : workers_) {
       if (Done given = worker.give_order(Board::Order::kStop); !given) return given;
     }
-    const double limit = now() + kStopSeconds;
+    const double limit = now() + (options_.against ? kOutsideStopSeconds : kStopSeconds);
     while (now() < limit && std::ranges::any_of(workers_, &Worker::is_running)) {
       if (Done ticked = tick(); !ticked) return ticked;
     }
@@ -248,6 +268,8 @@ CaseCounts& CaseCounts::operator+=(const CaseCounts& other) {
 std::expected<CampaignSummary, std::string> run_campaign(const CampaignOptions& options) {
   auto targets = choose_targets(options.targets);
   if (!targets) return std::unexpected(targets.error());
+  if (const Done fitted = options.against ? campaign::fit_to_outside(options, *targets) : Done(); !fitted)
+    return std::unexpected(fitted.error());
   for (const std::string& name : options.faults) {
     if (find_fault(name) == nullptr) {
       return std::unexpected(fmt::format("there is no fault '{}'; `shakedown list faults` names them", name));

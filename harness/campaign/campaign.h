@@ -55,8 +55,9 @@ struct CampaignOptions {
   unsigned jobs = 1;
   std::vector<std::string> corpus_folders = {};  // Shaders to start from. They are only read.
   std::vector<std::string> faults = {};
-  std::optional<PassList> passes = {};  // In place of the standard pipeline and of random orders.
-  std::optional<uint64_t> seed = {};    // Drawn afresh if there is none.
+  std::optional<PassList> passes = {};                // In place of the standard pipeline and of random orders.
+  std::optional<uint64_t> seed = {};                  // Drawn afresh if there is none.
+  std::optional<replay::OutsideTarget> against = {};  // In place of our passes.
   bool stop_at_first = false;
   double seconds_per_case = 30;     // A case that takes longer is a finding.
   std::string program_folder = {};  // Holds the targets' programs.

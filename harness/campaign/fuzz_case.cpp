@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <cstring>
 #include <utility>
 
@@ -21,6 +22,7 @@ constexpr unsigned kValidatedPercent = 3;
 constexpr unsigned kWantedRuns = 2;
 constexpr unsigned kAttempts = 8;
 constexpr uint64_t kStepBudget = 20'000;
+constexpr std::chrono::seconds kOutsideTimeout(10);
 
 // The bytes of an input that hold its order, or the empty place where one would go.
 struct OrderPlace {
@@ -155,6 +157,15 @@ replay::Case failing_case(const TargetInfo& target, std::string_view input, Chec
           .options = std::move(options),
           .faults = std::move(faults),
           .target = target.name};
+}
+
+replay::Case outside_case(const TargetInfo& target, std::string_view input, const replay::OutsideTarget& against) {
+  replay::Case tried = failing_case(target, input, {.behaviour = {.step_budget = kStepBudget * kAttempts}}, {});
+  tried.load.roads = Roads::kBoth;
+  tried.load.validate = true;
+  tried.timeout = kOutsideTimeout;
+  tried.against = against;
+  return tried;
 }
 
 }  // namespace shakedown::campaign

@@ -47,4 +47,7 @@ CheckResult check_fuzzed_module(std::string_view input, const CheckOptions& opti
 replay::Case failing_case(const TargetInfo& target, std::string_view input, CheckOptions options,
                           std::vector<std::string> faults);
 
+// The same under `--against`. The outside target costs far more than the interpreter, so there are more runs.
+replay::Case outside_case(const TargetInfo& target, std::string_view input, const replay::OutsideTarget& against);
+
 }  // namespace shakedown::campaign

@@ -94,6 +94,7 @@ Done write_record(const CampaignOptions& options, const CampaignSummary& earlier
   add_counts(last_run, run, run.seconds);
   last_run["seed"] = run.seed;
   last_run["faults"] = options.faults;
+  if (options.against) last_run["against"] = {{"name", options.against->name}, {"version", options.against->version}};
   last_run["findings"] = signatures;
   Reach reach = earlier.reach;
   write_reach(reach += run.reach, record);

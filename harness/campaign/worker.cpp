@@ -37,7 +37,8 @@ Done Worker::watch(double seconds) {
     seconds_ += seconds;
     seconds_on_case_ += seconds;
   }
-  if (const uint64_t cases = board_->cases; std::exchange(cases_seen_, cases) != cases) seconds_on_case_ = 0;
+  if (const uint64_t beats = board_->cases + board_->heartbeats; std::exchange(beats_seen_, beats) != beats)
+    seconds_on_case_ = 0;
 
   if (const std::optional<int> status = process_.poll()) {
     const bool stopped = *status == 0 && board_->order == Board::Order::kStop;
@@ -87,6 +88,7 @@ Command Worker::command() const {
   };
   if (!target_.pass().empty()) command.arguments.push_back(fmt::format("{}{}", kPassFlag, target_.pass()));
   command.arguments.insert(command.arguments.end(), corpus_folders_.begin(), corpus_folders_.end());
+  if (options_.against) command.environment.push_back(fmt::format("{}={}", kAgainstVariable, options_.against->name));
   if (options_.passes)
     command.environment.push_back(fmt::format("{}={}", kPassesVariable, to_string(*options_.passes)));
   return command;
@@ -102,6 +104,7 @@ Done Worker::record_death(int wait_status, bool timed_out) {
   replay::Case failing = failing_case(target_, input, case_options(input), options_.faults);
   const std::expected<PassList, std::string> passes = parse_pass_list(board_->passes.get());
   failing.options.passes = passes ? std::optional(*passes) : std::nullopt;
+  if (options_.against) failing = outside_case(target_, input, *options_.against);
   failing.timeout = std::chrono::milliseconds(std::lround(options_.seconds_per_case * 1e3));
   const auto saved = save_finding(
       options_.out, crash_finding(step, wait_status, process_.output(), timed_out ? Stopped::kForTime : Stopped::kNo),

@@ -48,7 +48,7 @@ class Worker {
   Process process_;
   double seconds_ = 0;
   double seconds_on_case_ = 0;
-  uint64_t cases_seen_ = 0;
+  uint64_t beats_seen_ = 0;
 };
 
 }  // namespace shakedown::campaign

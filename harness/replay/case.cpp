@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "core/support/faults.h"
+#include "harness/against/check.h"
 #include "harness/campaign/fuzz_case.h"
 #include "harness/check_file.h"
 #include "harness/isolation.h"
@@ -40,16 +41,6 @@ bool is_finding(const fs::path& folder) {
 bool was_finding(const fs::path& folder) {
   std::error_code ignored;
   return is_finding(folder) || (folder.parent_path().filename() == "findings" && fs::is_directory(folder, ignored));
-}
-
-std::string shell_word(std::string_view word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("_-+=.,/:@%").contains(static_cast<char>(letter));
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
-  std::string text = "'";
-  for (const char letter : word) text += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-  return text + "'";
 }
 
 std::string shell_path(std::string_view path) {
@@ -136,7 +127,10 @@ std::optional<std::string> obstacle_to(const Case& replayed) {
   for (const std::string& name : replayed.faults) {
     if (find_fault(name) == nullptr) return fmt::format("this build has no fault '{}' to plant", name);
   }
-  if (replayed.against) return fmt::format("this build cannot run the outside target '{}'", replayed.against->name);
+  if (replayed.against) {
+    const auto program = against::parse_target(replayed.against->name).and_then(against::program_of);
+    if (!program) return program.error();
+  }
   if (replayed.finding && replayed.finding->pass == campaign::kMutateStep) {
     return "it is a fuzzer's mutator that failed on this shader, and only fuzzing runs that";
   }
@@ -149,6 +143,7 @@ CheckResult run_here(const Case& replayed) {
   }
   std::list<PlantedFault> faults;
   for (const std::string& name : replayed.faults) faults.emplace_back(find_fault(name)->fault);
+  if (replayed.against) return against::examine(replayed).result;
   if (!replayed.target.empty() && replayed.extension == "spv" && !replayed.load.validate) {
     return campaign::check_fuzzed_module(replayed.shader, replayed.options);
   }
@@ -185,6 +180,7 @@ std::string check_command(std::string_view file, const Case& replayed) {
   };
   const LoadOptions& load = replayed.load;
   const BehaviourOptions& inputs = replayed.options.behaviour;
+  if (replayed.against) add("--against", replayed.against->name);
   for (const std::string& fault : replayed.faults) add("--fault", fault);
   if (replayed.options.passes) add("--passes", to_string(*replayed.options.passes));
   if (inputs.seed != 0) add("--seed", std::to_string(inputs.seed));
@@ -195,6 +191,16 @@ std::string check_command(std::string_view file, const Case& replayed) {
   for (const std::string& folder : load.include_folders) add("-I", folder);
   for (const std::string& macro : load.macros) add("-D", macro);
   return command;
+}
+
+std::string shell_word(std::string_view word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("_-+=.,/:@%").contains(static_cast<char>(letter));
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string text = "'";
+  for (const char letter : word) text += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+  return text + "'";
 }
 
 std::string repro_command(std::string_view path) { return "shakedown repro " + shell_path(path); }

@@ -81,6 +81,9 @@ const Finding* find_same_bug(const Case& replayed, const CheckResult& result);
 // The `shakedown check` command for the case's shader as `file`, quoted for a POSIX shell. It has no budgets.
 std::string check_command(std::string_view file, const Case& replayed);
 
+// Quoted, if a POSIX shell needs that.
+std::string shell_word(std::string_view word);
+
 // As in "shakedown repro 'my findings/x'".
 std::string repro_command(std::string_view path);
 

@@ -1,0 +1,20 @@
+// What a fuzz target does differently under `--against`: which shaders it makes, and how it checks them.
+
+#pragma once
+
+#include <string_view>
+
+#include "fuzzers/random.h"
+#include "fuzzers/shaders.h"
+#include "harness/against/target.h"
+
+namespace shakedown::fuzz {
+
+// Most shaders are many expressions, which share the cost of starting the target. With `only_expressions`, all are.
+Recipe draw_outside_recipe(Random& random, const against::Target& target, bool only_expressions);
+
+// The target for one input. Only `spirv-opt` with no flags varies: it gets -O, -Os, or passes drawn from the input's
+// hash.
+against::Target outside_target_for(const against::Target& target, std::string_view input);
+
+}  // namespace shakedown::fuzz

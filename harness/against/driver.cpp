@@ -1,0 +1,187 @@
+// The vulkan target: a compute shader's buffers after a real dispatch, against the interpreter's.
+
+#include "harness/against/driver.h"
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <utility>
+
+#include "core/spirv/reader.h"
+#include "harness/against/amber.h"
+#include "harness/against/dispatch.h"
+#include "harness/against/job.h"
+#include "harness/load/instructions.h"
+#include "harness/load/tools.h"
+
+namespace shakedown::against {
+namespace {
+
+// Those that Vulkan 1.2 has made core, or whose capabilities say all.
+constexpr auto kCoreExtensions = std::to_array<std::string_view>({
+    "SPV_KHR_8bit_storage",
+    "SPV_KHR_16bit_storage",
+    "SPV_KHR_float_controls",
+    "SPV_KHR_integer_dot_product",
+    "SPV_KHR_no_integer_wrap_decoration",
+    "SPV_KHR_storage_buffer_storage_class",
+    "SPV_KHR_vulkan_memory_model",
+});
+
+// Each allows a driver what the interpreter does not model, so the driver is not told of them.
+constexpr auto kLiberties = std::to_array({spv::Decoration::RelaxedPrecision, spv::Decoration::NoSignedWrap,
+                                           spv::Decoration::NoUnsignedWrap, spv::Decoration::FPFastMathMode});
+
+Words without_liberties(const Words& module) {
+  Words kept(module.begin(), module.begin() + loading::kHeaderWords);
+  for (const loading::Instruction& instruction : loading::instructions_of(module)) {
+    const bool is_member = instruction.opcode() == spv::Op::OpMemberDecorate;
+    const auto decoration = static_cast<spv::Decoration>(instruction.word(is_member ? 3 : 2));
+    if ((is_member || instruction.opcode() == spv::Op::OpDecorate) && std::ranges::count(kLiberties, decoration) != 0)
+      continue;
+    kept.insert(kept.end(), instruction.words.begin(), instruction.words.end());
+  }
+  return kept;
+}
+
+bool has_one_invocation(const ssa::Shader& shader) {
+  return std::ranges::all_of(shader.environment().execution_modes, [](const ExecutionMode& mode) {
+    return mode.mode != spv::ExecutionMode::LocalSize || mode.operands == std::array<uint32_t, 3>{1, 1, 1};
+  });
+}
+
+void dispatch_entry_point(const Job& job, Driver& driver, size_t index, const std::string& name, Outcome& outcome) {
+  CheckResult& result = outcome.result;
+  const Expected<ssa::ShaderPtr> shader = spirv::read(outcome.given, index);
+  if (!shader) return result.reject(shader.error());
+  if (const auto lack = driver.lack_for(outcome.given, **shader)) return result.worsen(Verdict::kUnsupported, *lack);
+  undefine_negative_remainders(**shader);
+  Dispatches dispatches(**shader, job.settings.options.behaviour);
+  if (dispatches.runs.empty()) {
+    result.cause = dispatches.cause;
+    return result.worsen(Verdict::kInconclusive, dispatches.why_none);
+  }
+
+  protocol::Message request = {outcome.given, protocol::pack_text(name),
+                               protocol::pack<protocol::Binding>(dispatches.bindings)};
+  for (const Buffers& run : dispatches.runs) request.insert(request.end(), run.begin(), run.end());
+  auto reply = driver.ask(request, job.limits());
+  if (!reply) {
+    outcome.amber = amber_script(outcome.given, name, dispatches.bindings, dispatches.runs, std::nullopt);
+    return result.add(std::move(reply.error()), job.target.kind_name());
+  }
+  for (size_t run = 0; run < dispatches.runs.size(); ++run) {
+    job.settings.options.announce(kCompareStep);
+    const size_t count = dispatches.bindings.size();
+    const std::optional<Mismatch> mismatch =
+        dispatches.judge(run, std::span(*reply).subspan(run * count, count), result);
+    if (!mismatch) continue;
+    outcome.amber = amber_script(outcome.given, name, dispatches.bindings, {&dispatches.runs[run], 1}, mismatch);
+    return result.add({"behaviour", "wrong-value", "", mismatch->detail}, job.target.kind_name());
+  }
+}
+
+}  // namespace
+
+Done Driver::open(const Target& target, const Limits& limits) {
+  const auto path = program_of(target);
+  if (!path) return std::unexpected(path.error());
+  CommandLine words = target.words;
+  words.insert(words.begin(), *path);
+  if (Done started = program_.start(std::move(words), /*has_channel=*/true); !started) return started;
+  // The limit on time is for a shader.
+  if (const std::optional<Ending> ending = program_.wait({.on_wait = limits.on_wait})) {
+    const std::optional<Finding> crash = crash_of(*ending, {});
+    return std::unexpected(crash ? "the Vulkan driver does not start. " + crash->detail
+                                 : ending->output.substr(0, ending->output.find_last_not_of('\n') + 1));
+  }
+  const std::optional<protocol::Message> greeting = protocol::receive_message(program_.channel());
+  if (!greeting || greeting->size() != 3 || std::span((*greeting)[1]).size_bytes() != sizeof(device)) {
+    return std::unexpected(fmt::format("{} is not of this build", *path));
+  }
+  description = protocol::unpack_text((*greeting)[0]);
+  device = protocol::unpack<protocol::Device>((*greeting)[1]).front();
+  capabilities_ = (*greeting)[2];
+  return {};
+}
+
+std::optional<std::string> Driver::lack_in_header(std::span<const uint32_t> module) const {
+  if (module[loading::kVersionWord] > device.spirv_version) return "the device lacks this version of SPIR-V";
+  for (const loading::Instruction& instruction : loading::instructions_of(module)) {
+    if (instruction.opcode() == spv::Op::OpCapability && std::ranges::count(capabilities_, instruction.word(1)) == 0) {
+      return fmt::format(
+          "word {}: capability {}, which the device lacks, or which needs more than one invocation on buffers",
+          instruction.offset, instruction.word(1));
+    }
+    if (instruction.opcode() == spv::Op::OpExtension &&
+        std::ranges::count(kCoreExtensions, instruction.string_at(1)) == 0) {
+      return fmt::format("word {}: extension {}, on a driver", instruction.offset, instruction.string_at(1));
+    }
+  }
+  if (device.has_any_layout == 0 &&
+      !spvtools::SpirvTools(loading::kEnvironment).Validate(module.data(), module.size())) {
+    return "the device lacks this layout of blocks";
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> Driver::lack_for(std::span<const uint32_t> module, const ssa::Shader& shader) const {
+  if (shader.stage() != Stage::kCompute) return "a driver is given only compute shaders";
+  if (!has_one_invocation(shader)) return "a driver is given only workgroups of one invocation, which have no races";
+  return lack_in_header(module).or_else([&] { return lack_of_resources(shader, device); });
+}
+
+std::expected<protocol::Message, Finding> Driver::ask(const protocol::Message& request, const Limits& limits) {
+  protocol::send_message(program_.channel(), request);  // If it has died, wait() finds that out.
+  std::optional<Ending> ending = program_.wait(limits);
+  std::string error = "it ends with no reply";
+  if (!ending) {
+    std::optional<protocol::Message> reply = protocol::receive_message(program_.channel());
+    if (reply && !reply->empty()) {
+      error = protocol::unpack_text(reply->front());
+      reply->erase(reply->begin());
+      const auto sent = std::span(request).subspan(protocol::kPartsBeforeBuffers);
+      if (std::ranges::equal(*reply, sent, {}, std::ranges::size, std::ranges::size)) return std::move(*reply);
+    }
+    shutdown(program_.channel(), SHUT_RDWR);
+    while (!ending) {
+      protocol::receive_message(program_.channel());
+      ending = program_.wait(limits);
+    }
+  }
+  return std::unexpected(
+      crash_of(*ending, limits)
+          .value_or(Finding{"crash", "error", error, fmt::format("The driver fails on a valid shader: {}.", error)}));
+}
+
+std::expected<Driver*, std::string> shared_driver(const Target& target, const Limits& limits) {
+  static std::unique_ptr<Driver> driver;
+  static CommandLine device;
+  if (driver && driver->is_open() && device == target.words) return driver.get();
+  driver = std::make_unique<Driver>();
+  device = target.words;
+  if (const Done opened = driver->open(target, limits); !opened) {
+    driver.reset();
+    return std::unexpected(opened.error());
+  }
+  return driver.get();
+}
+
+Outcome check_driver(const Job& job, const Words& module) {
+  Outcome outcome = {.given = without_liberties(module)};
+  const auto names = spirv::entry_point_names(outcome.given);
+  if (!names) outcome.result.reject(names.error());
+  for (size_t index = 0; names && index < names->size() && outcome.result.findings.empty(); ++index) {
+    if (const auto driver = shared_driver(job.target, job.limits())) {
+      dispatch_entry_point(job, **driver, index, (*names)[index], outcome);
+    } else {
+      outcome.result.worsen(Verdict::kUnsupported, driver.error());
+    }
+  }
+  return outcome;
+}
+
+}  // namespace shakedown::against

@@ -1,0 +1,209 @@
+#include "harness/against/program.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "harness/load/text.h"
+#include "harness/replay/case.h"
+
+namespace shakedown::against {
+namespace {
+
+constexpr size_t kKeptOutputBytes = size_t{128} << 10;
+constexpr rlim_t kLargestFile = rlim_t{1} << 30;
+constexpr int kTickMilliseconds = 50;
+constexpr int kCannotExecute = 127;
+
+bool is_program(const std::string& path) {
+  std::error_code ignored;
+  return access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path, ignored);
+}
+
+// A limit on address space would be simpler, but sanitizers and JIT compilers reserve far more than they use.
+size_t resident_bytes(pid_t process) {
+  size_t pages = 0;
+  size_t resident_pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", process)) >> pages >> resident_pages;
+  size_t bytes = resident_pages * getpagesize();
+  std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", process));
+  for (pid_t child = 0; children >> child;) bytes += resident_bytes(child);
+  return bytes;
+}
+
+// A busy machine is no fault of the program's.
+std::chrono::nanoseconds time_without_a_core(pid_t process) {
+  int64_t running = 0;
+  int64_t waiting = 0;
+  std::ifstream(fmt::format("/proc/{}/schedstat", process)) >> running >> waiting;
+  return std::chrono::nanoseconds(waiting);
+}
+
+// Runs between fork and exec, so it may only make system calls.
+[[noreturn]] void become_program(pid_t parent, int input, int output, char** arguments) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  constexpr rlimit kNoCore = {0, 0};
+  constexpr rlimit kFiles = {kLargestFile, kLargestFile};
+  setrlimit(RLIMIT_CORE, &kNoCore);
+  setrlimit(RLIMIT_FSIZE, &kFiles);
+  if (input < 0) input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+  if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
+      dup2(output, STDERR_FILENO) >= 0) {
+    execv(arguments[0], arguments);
+  }
+  _exit(kCannotExecute);
+}
+
+}  // namespace
+
+std::expected<CommandLine, std::string> split_words(std::string_view text) {
+  CommandLine words;
+  bool is_in_word = false;
+  char quote = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (quote == 0 && std::string_view(" \t\r\n").contains(letter)) {
+      is_in_word = false;
+      continue;
+    }
+    if (!std::exchange(is_in_word, true)) words.emplace_back();
+    const bool escapes = letter == '\\' && at + 1 < text.size() &&
+                         (quote == 0 || (quote == '"' && std::string_view("\"\\$`").contains(text[at + 1])));
+    if (escapes) {
+      words.back() += text[++at];
+    } else if (quote == 0 ? letter == '\'' || letter == '"' : letter == quote) {
+      quote = quote == 0 ? letter : '\0';
+    } else {
+      words.back() += letter;
+    }
+  }
+  if (quote != 0) return std::unexpected(fmt::format("a {} is not closed", quote));
+  return words;
+}
+
+std::string join_words(std::span<const std::string> words) {
+  std::string text;
+  for (const std::string& word : words) text += (text.empty() ? "" : " ") + replay::shell_word(word);
+  return text;
+}
+
+std::optional<std::string> find_program(std::span<const std::string> names) {
+  if (names.front().contains('/')) return is_program(names.front()) ? std::optional(names.front()) : std::nullopt;
+  const char* const folders = std::getenv("PATH");
+  for (const std::string_view folder : loading::split(folders != nullptr ? folders : "/usr/bin:/bin", ":")) {
+    for (const std::string& name : names) {
+      if (std::string path = fmt::format("{}/{}", folder, name); is_program(path)) return path;
+    }
+  }
+  return std::nullopt;
+}
+
+Program::~Program() {
+  if (is_ours()) end(Stopped::kNo);
+  if (channel_ >= 0) close(channel_);
+  if (pipe_ >= 0) close(pipe_);
+}
+
+Done Program::start(CommandLine words, bool has_channel) {
+  std::vector<char*> arguments;
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  std::array ends = {-1, -1};
+  std::array sockets = {-1, -1};
+  owner_ = getpid();
+  const bool is_ready = is_program(words.front()) && pipe2(ends.data(), O_CLOEXEC) == 0 &&
+                        (!has_channel || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0);
+  const pid_t child = is_ready ? fork() : -1;
+  if (child == 0) become_program(owner_, sockets[1], ends[1], arguments.data());
+  const int error = errno;
+  pipe_ = ends[0];
+  channel_ = sockets[0];
+  for (const int theirs : {ends[1], sockets[1]}) {
+    if (theirs >= 0) close(theirs);
+  }
+  if (child < 0) {
+    return std::unexpected(fmt::format("cannot run {}: {}", words.front(), std::generic_category().message(error)));
+  }
+  fcntl(pipe_, F_SETFL, O_NONBLOCK);
+  id_ = child;
+  return {};
+}
+
+bool Program::is_ours() const { return id_ != 0 && owner_ == getpid(); }
+
+std::optional<Ending> Program::wait(const Limits& limits) {
+  using Clock = std::chrono::steady_clock;
+  const auto own_time = [&] { return Clock::now() - time_without_a_core(id_); };
+  const auto start = own_time();
+  output_.clear();
+  for (auto next_look = Clock::now();;) {
+    std::array<pollfd, 2> sources = {{{pipe_, POLLIN, 0}, {channel_, POLLIN, 0}}};
+    poll(sources.data(), sources.size(), pipe_ >= 0 ? kTickMilliseconds : 1);  // Its output closes just before it ends.
+    read_output();
+    if (char byte = 0; channel_ >= 0 && recv(channel_, &byte, 1, MSG_PEEK | MSG_DONTWAIT) > 0) return std::nullopt;
+
+    // It is not reaped yet, so that nobody else can have its group's number when end() uses that.
+    siginfo_t child = {};
+    if (waitid(P_PID, id_, &child, WEXITED | WNOHANG | WNOWAIT) < 0 || child.si_pid != 0) return end(Stopped::kNo);
+    if (Clock::now() < next_look) continue;
+    next_look = Clock::now() + std::chrono::milliseconds(kTickMilliseconds);
+    if (limits.on_wait) limits.on_wait();
+    if (own_time() - start > limits.time) return end(Stopped::kForTime);
+    if (resident_bytes(id_) > limits.memory) return end(Stopped::kForMemory);
+  }
+}
+
+// One pipe's worth at most, so that a program that never stops writing is still timed.
+void Program::read_output() {
+  if (pipe_ < 0) return;
+  std::array<char, size_t{1} << 16> buffer;
+  const ssize_t count = read(pipe_, buffer.data(), buffer.size());
+  if (count == 0) close(std::exchange(pipe_, -1));
+  if (count > 0) output_.append(buffer.data(), count);
+  if (output_.size() > kKeptOutputBytes) output_.erase(0, output_.size() - kKeptOutputBytes);
+}
+
+Ending Program::end(Stopped stopped) {
+  kill(-id_, SIGKILL);
+  kill(id_, SIGKILL);  // A child that has only just been forked has no group yet.
+  int status = 0;
+  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  }
+  id_ = 0;
+  read_output();
+  return {status, stopped, std::move(output_)};
+}
+
+std::expected<Ending, std::string> run_program(CommandLine words, const Limits& limits) {
+  Program program;
+  if (const Done started = program.start(std::move(words)); !started) return std::unexpected(started.error());
+  return *program.wait(limits);
+}
+
+Scratch::Scratch() : folder_(std::filesystem::absolute(std::filesystem::temp_directory_path() / "shakedown-XXXXXX")) {
+  if (mkdtemp(folder_.data()) == nullptr) {
+    throw std::system_error(errno, std::generic_category(), "cannot make " + folder_);
+  }
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+}  // namespace shakedown::against

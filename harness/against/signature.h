@@ -1,0 +1,34 @@
+// What tells one bug of an outside target from another. We cannot see inside it, so where it leaves no message, that
+// is what the shader is made of: its ingredients. They say much only once the shader has been reduced.
+
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "harness/against/target.h"
+#include "harness/load/load.h"
+#include "oracles/finding.h"
+
+namespace shakedown::against {
+
+// Starts the subject of each such finding.
+inline constexpr std::string_view kOutsideMark = "outside:";
+
+// Operations by their names in the IR, with "-sized" if they are not of 32 bits; and "if" and "loop".
+using Ingredients = std::set<std::string>;
+
+// All that the shader has.
+Ingredients ingredients_of(const Input& input, const LoadOptions& options);
+
+// Those that a finding was signed by.
+Ingredients ingredients_of(const Finding& finding);
+
+// Makes the subject, as in "outside: SIGSEGV | iabs-sized ineg". Any earlier ingredients go.
+void sign(Finding& finding, const Target& target, const Input& input, const LoadOptions& options);
+
+// They differ at most in their ingredients.
+bool is_same_kind(const Finding& first, const Finding& second);
+
+}  // namespace shakedown::against

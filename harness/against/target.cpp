@@ -1,0 +1,115 @@
+#include "harness/against/target.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <utility>
+
+#include "core/support/hash.h"
+#include "harness/against/driver.h"
+#include "harness/against/spirv_opt.h"
+#include "harness/load/text.h"
+
+namespace shakedown::against {
+namespace {
+
+constexpr auto kKindNames = std::to_array<std::string_view>({"spirv-opt", "glslang", "vulkan", "cmd"});
+constexpr size_t kLargestHashedProgram = size_t{256} << 20;
+
+bool mentions(const CommandLine& words, std::string_view placeholder) {
+  return std::ranges::any_of(words, [&](const std::string& word) { return word.contains(placeholder); });
+}
+
+// The build puts it beside the programs, which is one folder above the tests.
+std::expected<std::string, std::string> vulkan_program() {
+  std::error_code ignored;
+  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  for (const std::filesystem::path& place : {folder, folder.parent_path()}) {
+    if (auto path = find_program(CommandLine{place / "shakedown-vulkan"})) return *path;
+  }
+  return std::unexpected(
+      fmt::format("there is no shakedown-vulkan in {}; install Vulkan's headers (on Debian, libvulkan-dev), and build "
+                  "again",
+                  folder.string()));
+}
+
+std::expected<std::string, std::string> version_of(const Target& target, const std::string& program) {
+  if (target.kind == Target::Kind::kVulkan) {
+    Driver driver;
+    return driver.open(target, {}).transform([&] { return driver.description; });
+  }
+  // No option is safe to give an unknown program, so its bytes stand for its version.
+  if (target.kind == Target::Kind::kCommand) {
+    return fmt::format("{} with hash {:016x}", std::filesystem::path(program).filename().string(),
+                       hash_text(read_whole_file(program, kLargestHashedProgram).value_or("")));
+  }
+  const auto ending = run_program({program, "--version"}, {});
+  if (!ending) return std::unexpected(ending.error());
+  const std::vector<std::string_view> lines = loading::split(ending->output, "\r\n");
+  return std::string(ending->succeeded() && !lines.empty() ? lines.front() : "unknown");
+}
+
+}  // namespace
+
+std::string_view Target::kind_name() const { return kKindNames[std::to_underlying(kind)]; }
+
+std::string Target::name() const {
+  return fmt::format("{}{}{}", kind_name(), words.empty() ? "" : ":", join_words(words));
+}
+
+bool Target::compiles_glsl() const {
+  return kind == Kind::kGlslang || (kind == Kind::kCommand && mentions(words, "{glsl}"));
+}
+
+std::expected<Target, std::string> parse_target(std::string_view name) {
+  const size_t colon = std::min(name.find(':'), name.size());
+  const auto* kind = std::ranges::find(kKindNames, name.substr(0, colon));
+  if (kind == kKindNames.end()) {
+    return std::unexpected(
+        fmt::format("there is no outside target '{}'; there are spirv-opt[:FLAGS], glslang[:FLAGS], vulkan[:DEVICE] "
+                    "and cmd:COMMAND",
+                    name));
+  }
+  Target target = {static_cast<Target::Kind>(kind - kKindNames.begin())};
+  const std::string_view rest = name.substr(std::min(colon + 1, name.size()));
+  auto words = split_words(rest);
+  if (!words) return std::unexpected(fmt::format("in the outside target '{}', {}", name, words.error()));
+  target.words = std::move(*words);
+  if (target.kind == Target::Kind::kVulkan && target.words.size() > 1) target.words = {std::string(rest)};
+  if (target.kind == Target::Kind::kCommand &&
+      (mentions(target.words, "{in}") == target.compiles_glsl() || !mentions(target.words, "{out}"))) {
+    return std::unexpected("cmd:COMMAND needs {out}, and either {in} or {glsl}, as in 'cmd:my-opt {in} -o {out}'");
+  }
+  return target;
+}
+
+std::expected<std::string, std::string> program_of(const Target& target) {
+  const auto on_path = [](const CommandLine& names, std::string_view what) -> std::expected<std::string, std::string> {
+    if (auto path = find_program(names)) return *path;
+    return std::unexpected(fmt::format("there is no program {}{}; install {}", names.front(),
+                                       names[0].contains('/') ? "" : " on PATH", what));
+  };
+  switch (target.kind) {
+    case Target::Kind::kSpirvOpt: return on_path({"spirv-opt"}, "SPIRV-Tools (on Debian, spirv-tools)");
+    case Target::Kind::kGlslang: return on_path({"glslangValidator", "glslang"}, "glslang (on Debian, glslang-tools)");
+    case Target::Kind::kVulkan: return vulkan_program();
+    case Target::Kind::kCommand: return on_path({target.words.front()}, "it, or give its path");
+  }
+  std::unreachable();
+}
+
+std::expected<replay::OutsideTarget, std::string> probe(std::string_view name) {
+  const auto target = parse_target(name);
+  const auto program = target.and_then(program_of);
+  if (!program) return std::unexpected(program.error());
+  if (target->kind == Target::Kind::kSpirvOpt) {
+    if (const Done taken = try_flags(*program, target->words); !taken) return std::unexpected(taken.error());
+  }
+  const auto version = version_of(*target, *program);
+  if (!version) return std::unexpected(version.error());
+  return replay::OutsideTarget{std::string(name), *version};
+}
+
+}  // namespace shakedown::against

@@ -1,0 +1,39 @@
+// From a case that fails against an outside target to a finding's folder. A finding is signed by its reduced shader.
+
+#pragma once
+
+#include <chrono>
+#include <expected>
+#include <map>
+#include <string>
+
+#include "harness/findings.h"
+#include "harness/reduce/case.h"
+
+namespace shakedown::against {
+
+// Reduces the case, signs it, and saves it under `out` with the files for a maintainer.
+std::expected<SavedFinding, std::string> reduce_and_save(const std::string& out, const replay::Case& failing,
+                                                         const reduce::CaseOptions& options = {});
+
+// The same for a fuzzer, which hits a common bug far more often than it could reduce it. A case that has all the
+// ingredients of a known finding is reduced while such cases have taken under a fifth of the time, and is otherwise
+// counted as that finding. Any other case is always reduced.
+class Triage {
+ public:
+  explicit Triage(std::string out) : out_(std::move(out)) {}
+
+  Done take(const replay::Case& failing, const reduce::CaseOptions& options);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  const replay::Case* likely_twin(const replay::Case& failing);
+
+  std::string out_;
+  std::map<std::string, replay::Case> known_;  // By folder.
+  Clock::time_point start_ = Clock::now();
+  Clock::duration time_on_twins_ = {};
+};
+
+}  // namespace shakedown::against
