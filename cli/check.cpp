@@ -134,11 +134,10 @@ class CheckRun {
   // Gives the finding's folder.
   std::optional<std::string> save(const std::string& file, Finding& finding) {
     const auto contents = read_shader_file(file);
-    const auto saved = contents.and_then([&](const std::string& shader) {
-      const replay::Case failing = case_of(file, shader);
-      return against::blames_target(finding) ? save_outside(failing, finding)
-                                             : save_finding(arguments_.out, finding, failing);
-    });
+    const replay::Case failing = case_of(file, contents.value_or(""));
+    const auto saved = !contents                         ? std::unexpected(contents.error())
+                       : against::blames_target(finding) ? save_outside(failing, finding)
+                                                         : save_finding(arguments_.out, finding, failing);
     if (saved) return saved->folder;
     wrong_call(saved.error());
     return std::nullopt;

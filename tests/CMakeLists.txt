@@ -57,6 +57,10 @@ shakedown_tests(harness/campaign)
 target_compile_definitions(harness_campaign_tests PRIVATE SHAKEDOWN_BINARY_DIR="${PROJECT_BINARY_DIR}")
 add_dependencies(harness_campaign_tests shakedown)
 
+shakedown_tests(harness/against)
+target_compile_definitions(harness_against_tests PRIVATE SHAKEDOWN_BINARY_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(harness_against_tests shakedown)
+
 # It needs no harness, which keeps the thread preset's build short.
 add_executable(threads_tests EXCLUDE_FROM_ALL threads/threads_test.cpp)
 target_link_libraries(threads_tests PRIVATE shakedown_passes GTest::gtest_main)

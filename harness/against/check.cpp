@@ -35,7 +35,7 @@ Outcome run_job(const Job& job) {
 Outcome examine(const replay::Case& tried, std::string_view path) {
   tried.options.announce(kLoadStep);
   const auto target = parse_target(tried.against->name);
-  const auto program = target.and_then(program_of);
+  const auto program = target ? program_of(*target) : std::unexpected(target.error());
   if (!program) return rejected({Rejection::Kind::kUnsupported, program.error()});
   const Expected<Input> input = identify(path, tried.shader, tried.load);
   if (!input) return rejected(input.error());

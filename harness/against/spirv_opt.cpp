@@ -105,7 +105,7 @@ OptimizerFlags::OptimizerFlags(const CommandLine& flags) {
 void OptimizerFlags::spell_out_recipes(const std::string& program) {
   for (const CommandLine& pass : std::exchange(passes, {})) {
     const bool is_recipe = std::ranges::count(kRecipes, pass.front()) != 0;
-    for (const CommandLine& part : is_recipe ? passes_of_recipe(program, pass.front()) : std::vector{pass}) {
+    for (const CommandLine& part : is_recipe ? passes_of_recipe(program, pass.front()) : std::vector(1, pass)) {
       passes.push_back(part);
     }
   }

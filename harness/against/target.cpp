@@ -38,7 +38,8 @@ std::expected<std::string, std::string> vulkan_program() {
 std::expected<std::string, std::string> version_of(const Target& target, const std::string& program) {
   if (target.kind == Target::Kind::kVulkan) {
     Driver driver;
-    return driver.open(target, {}).transform([&] { return driver.description; });
+    if (const Done opened = driver.open(target, {}); !opened) return std::unexpected(opened.error());
+    return driver.description;
   }
   // No option is safe to give an unknown program, so its bytes stand for its version.
   if (target.kind == Target::Kind::kCommand) {
@@ -102,7 +103,7 @@ std::expected<std::string, std::string> program_of(const Target& target) {
 
 std::expected<replay::OutsideTarget, std::string> probe(std::string_view name) {
   const auto target = parse_target(name);
-  const auto program = target.and_then(program_of);
+  const auto program = target ? program_of(*target) : std::unexpected(target.error());
   if (!program) return std::unexpected(program.error());
   if (target->kind == Target::Kind::kSpirvOpt) {
     if (const Done taken = try_flags(*program, target->words); !taken) return std::unexpected(taken.error());

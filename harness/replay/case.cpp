@@ -128,7 +128,8 @@ std::optional<std::string> obstacle_to(const Case& replayed) {
     if (find_fault(name) == nullptr) return fmt::format("this build has no fault '{}' to plant", name);
   }
   if (replayed.against) {
-    const auto program = against::parse_target(replayed.against->name).and_then(against::program_of);
+    const auto target = against::parse_target(replayed.against->name);
+    const auto program = target ? against::program_of(*target) : std::unexpected(target.error());
     if (!program) return program.error();
   }
   if (replayed.finding && replayed.finding->pass == campaign::kMutateStep) {

@@ -11,6 +11,7 @@
 #include "core/ssa/ops.h"
 #include "fuzzers/glsl/outline.h"
 #include "fuzzers/languages.h"
+#include "fuzzers/outside.h"
 #include "harness/campaign/fuzz_case.h"
 #include "harness/load/load.h"
 #include "tests/support/shaders.h"
@@ -62,6 +63,24 @@ INSTANTIATE_TEST_SUITE_P(, EachLanguage, testing::Values(&kSpirv, &kGlsl),
 
 TEST_P(EachLanguage, GeneratesValidDefinedShaders) {
   for (uint64_t seed = 0; seed < 100; ++seed) EXPECT_EQ(flaw_of(language, language.generate(seed, {})), "") << seed;
+}
+
+TEST_P(EachLanguage, GeneratesValidDefinedShadersOfManyExpressions) {
+  const Recipe recipe = {.stage = Stage::kCompute, .focus = Recipe::Focus::kExpressions, .is_for_vulkan = true};
+  for (uint64_t seed = 0; seed < 40; ++seed) EXPECT_EQ(flaw_of(language, language.generate(seed, recipe)), "") << seed;
+}
+
+TEST(OutsideTargets, OnlySpirvOptWithNoFlagsVaries) {
+  const auto names_for = [](std::string_view target) {
+    std::set<std::string> names;
+    for (int input = 0; input < 40; ++input) {
+      names.insert(outside_target_for(against::parse_target(target).value(), std::to_string(input)).name());
+    }
+    return names;
+  };
+  EXPECT_THAT(names_for("spirv-opt:--ccp"), ElementsAre("spirv-opt:--ccp"));
+  EXPECT_THAT(names_for("spirv-opt"),
+              testing::AllOf(testing::Contains("spirv-opt:-O"), testing::SizeIs(testing::Gt(10))));
 }
 
 TEST_P(EachLanguage, MutantsStayValidAndDefined) {

@@ -1,0 +1,90 @@
+// The vulkan target: real dispatches on lavapipe, and buffers that a faulty driver might leave.
+
+#include "harness/against/driver.h"
+
+#include "core/spirv/reader.h"
+#include "harness/against/amber.h"
+#include "tests/harness/against/outside.h"
+
+namespace shakedown::against {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr const char* kLavapipe = "vulkan:lavapipe";
+
+// The Amber script for a driver that makes `after` of `before`, or nothing if it may.
+std::string script_if_wrong(std::string_view body, const Words& before, const Words& after) {
+  const Words module = load("a.comp", compute(body)).value();
+  const ssa::ShaderPtr shader = spirv::read(module).value();
+  const BehaviourOptions options = {.buffer = before};
+  Dispatches dispatches(*shader, options);
+  EXPECT_THAT(dispatches.runs, testing::ElementsAre(Buffers{before}));
+  CheckResult result;
+  const std::optional<Mismatch> mismatch = dispatches.judge(0, {&after, 1}, result);
+  return mismatch ? amber_script(module, "main", dispatches.bindings, dispatches.runs, mismatch) : "";
+}
+
+TEST(Drivers, AreHeldToExactValues) {
+  EXPECT_EQ(script_if_wrong("w[1] = w[0] * 3u;", {5, 0}, {5, 15}), "");
+  EXPECT_THAT(script_if_wrong("w[1] = w[0] * 3u;", {5, 0}, {5, 14}),
+              AllOf(StartsWith("#!amber"), HasSubstr("0x5 0x0"), HasSubstr("EXPECT run0_buffer0 IDX 4 EQ 15")));
+  EXPECT_THAT(script_if_wrong("w[1] = w[0] * 3u;", {5, 0}, {6, 15}), HasSubstr("IDX 0 EQ 5"));
+}
+
+TEST(Drivers, AreHeldToIntervals) {
+  constexpr const char* kThird = "w[1] = floatBitsToUint(float(w[0]) / 3.0);";
+  EXPECT_EQ(script_if_wrong(kThird, {1, 0}, {1, 0x3eaaaaaa}), "");
+  EXPECT_EQ(script_if_wrong(kThird, {1, 0}, {1, 0x3eaaaaac}), "");
+  EXPECT_THAT(script_if_wrong(kThird, {1, 0}, {1, 0x3eaab000}), AllOf(HasSubstr("IDX 4 GE"), HasSubstr("IDX 4 LE")));
+}
+
+TEST(Drivers, MayRearrangeFloatsAndChooseWhatIsUndefined) {
+  EXPECT_EQ(script_if_wrong("w[1] = 1u << w[0];", {33, 0}, {33, 7}), "");
+  EXPECT_EQ(script_if_wrong("w[1] = floatBitsToUint((float(w[0]) + 1e8) - 1e8);", {1, 0}, {1, 0x3f800000}), "");
+}
+
+TEST(Lavapipe, RunsEveryKindOfBuffer) {
+  const CheckResult result = examine(case_against(kLavapipe, R"(#version 450
+layout(set = 1, binding = 3) uniform U { ivec3 a; mat2 m; };
+layout(push_constant) uniform P { int b; };
+layout(binding = 1) buffer B { vec2 column; int length; ivec3 w[]; };
+void main() { w[b & 1] = a + b; column = m[1]; length = w.length() + int(gl_NumWorkGroups.y + gl_WorkGroupID.x); }
+)"))
+                                 .result;
+  EXPECT_EQ(told(result), "pass");
+  EXPECT_GE(result.compared_exactly, 12);
+}
+
+TEST(Lavapipe, IsNotHeldToTheRemainderOfANegativeNumber) {
+  replay::Case remainder = case_against(kLavapipe, compute("w[1] = uint(int(w[0]) % 3);"));
+  remainder.options.behaviour.buffer = {static_cast<uint32_t>(-7), 0};
+  EXPECT_EQ(examine(remainder).result.compared, 0);
+}
+
+TEST(Lavapipe, IsGivenOnlyWhatOneInvocationDecides) {
+  const std::string crowd = compute("w[0] = 1u;") + "layout(local_size_x = 2) in;\n";
+  EXPECT_THAT(checked(kLavapipe, crowd), AllOf(StartsWith("unsupported"), HasSubstr("one invocation")));
+  const Target target = parse_target(kLavapipe).value();
+  EXPECT_FALSE(suits(target, "a.comp", crowd));
+  EXPECT_FALSE(suits(target, "a.vert", compute("w[0] = 1u;")));
+  EXPECT_TRUE(suits(target, "a.comp", compute("w[0] = 1u;")));
+}
+
+TEST(Lavapipe, IsStartedAgainAfterAFailure) {
+  const Target target = parse_target(kLavapipe).value();
+  Driver* driver = shared_driver(target, {}).value();
+  EXPECT_EQ(shared_driver(target, {}).value(), driver);
+  EXPECT_EQ(driver->ask({}, {}).error().rule, "error");
+  EXPECT_FALSE(driver->is_open());
+  EXPECT_EQ(checked(kLavapipe, compute("w[0] = 1u;")), "pass");
+}
+
+TEST(Lavapipe, IsListedWhenAnotherDeviceIsMissing) {
+  EXPECT_THAT(probe("vulkan:no such device").error(), AllOf(HasSubstr("install"), HasSubstr("lavapipe")));
+}
+
+}  // namespace
+}  // namespace shakedown::against

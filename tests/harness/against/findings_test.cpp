@@ -1,0 +1,88 @@
+// From a failing case to a folder: pieces, reduction, signatures and the files for a maintainer.
+
+#include "harness/against/shrink.h"
+#include "harness/against/signature.h"
+#include "harness/against/triage.h"
+#include "harness/campaign/campaign.h"
+#include "harness/reduce/store.h"
+#include "harness/replay/judgement.h"
+#include "tests/harness/against/outside.h"
+
+namespace shakedown::against {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::UnorderedElementsAre;
+
+class Findings : public Outside {
+ protected:
+  replay::Case failing(std::string_view body) const {
+    replay::Case made = case_against(two_bugs_, compute(body));
+    made.finding = examine(made).result.findings.at(0);
+    return made;
+  }
+
+  const std::string two_bugs_ = rewriter("s/OpBitwiseXor/OpBitwiseOr/; s/OpUDiv/OpUMod/");
+  const std::string out_ = scratch_.path("out");
+};
+
+TEST_F(Findings, OfOneBugShareAFolderAndOfAnotherDoNot) {
+  const SavedFinding first = reduce_and_save(out_, failing("w[0] = (w[1] ^ w[2]) + 3u;")).value();
+  const SavedFinding second = reduce_and_save(out_, failing("w[3] = w[0] * 2u; w[0] = ~(w[2] ^ 5u);")).value();
+  EXPECT_EQ(second.signature, first.signature);
+  EXPECT_EQ(second.count, 2);
+  EXPECT_NE(reduce_and_save(out_, failing("w[0] = w[1] / 3u + 3u;")).value().signature, first.signature);
+
+  // The unreduced shader replays under the signature of the reduced one.
+  replay::Case saved = replay::load_case(first.folder).value();
+  EXPECT_THAT(ingredients_of(*saved.finding), ElementsAre("ixor"));
+  EXPECT_EQ(judge(saved, replay::run_case(saved)).outcome, replay::Outcome::kReproduces);
+  saved.against->name = "cmd:cp {in} {out}";
+  EXPECT_EQ(judge(saved, replay::run_case(saved)).outcome, replay::Outcome::kGone);
+}
+
+TEST_F(Findings, HaveWhatAMaintainerNeeds) {
+  const SavedFinding saved = reduce_and_save(out_, failing("w[3] = w[0] * 2u; w[0] = w[1] / 3u;")).value();
+  EXPECT_THAT(reduce::load_reduced(saved.folder).value().shader, Not(HasSubstr("*")));
+  EXPECT_THAT(
+      read_whole_file(saved.folder + "/upstream/report.md").value(),
+      AllOf(HasSubstr("# cmd: wrong result with udiv"), HasSubstr("OpUDiv and OpSDiv"), Not(HasSubstr("shakedown "))));
+  const Ending shown = run_program({saved.folder + "/upstream/show.sh"}, {}).value();
+  EXPECT_TRUE(shown.succeeded());
+  EXPECT_THAT(shown.output, HasSubstr("OpUMod"));
+}
+
+TEST_F(Findings, InOneShaderDoNotHideEachOther) {
+  const replay::Case both = failing("  { w[4] = w[0] ^ w[1]; }\n  { w[5] = w[0] + 1u; }\n  { w[6] = w[0] / 3u; }");
+  EXPECT_EQ(failing_pieces(both, {}).size(), 2);
+  Triage triage(out_);
+  triage.take(both, {}).value();
+  std::vector<std::string> subjects;
+  const std::vector<SavedFinding> saved = saved_findings(out_).value();
+  for (const SavedFinding& finding : saved) subjects.push_back(finding.subject);
+  EXPECT_THAT(subjects, UnorderedElementsAre(HasSubstr("ixor"), HasSubstr("udiv")));
+
+  // With no time left to reduce it, it counts as the finding whose ingredients it has.
+  triage.take(failing("w[0] = w[1] / 3u + w[2];"), {[] { return true; }}).value();
+  EXPECT_EQ(saved_findings(out_).value().size(), 2);
+}
+
+TEST_F(Findings, ComeFromACampaignWithTheTargetsVersion) {
+  const CampaignSummary summary = run_campaign({.seconds = 600,
+                                                .out = out_,
+                                                .targets = {"spirv"},
+                                                .seed = 1,
+                                                .against = probe(command("kill -SEGV $$")).value(),
+                                                .stop_at_first = true,
+                                                .program_folder = SHAKEDOWN_BINARY_DIR})
+                                      .value();
+  ASSERT_EQ(summary.findings.size(), 1);
+  EXPECT_THAT(summary.findings[0].signature, testing::StartsWith("crash-signal-cmd-"));
+  EXPECT_THAT(replay::load_case(summary.findings[0].folder).value().against->version, HasSubstr("my compiler"));
+}
+
+}  // namespace
+}  // namespace shakedown::against
