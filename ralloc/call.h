@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "ralloc/heap.h"
+#include "ralloc/reach.h"
 #include "ralloc/stacks.h"
 
 namespace shakedown::ralloc {
@@ -16,6 +17,7 @@ struct Thread {
   uint64_t number;
   StackBounds bounds;
   Heap heap = {};
+  Reach reach = {};  // Of its last check.
   uint64_t roots_at_last_check = 0;
 };
 

@@ -84,7 +84,8 @@ void check_root(const Call& call, const void* root, const char* name, bool was_s
   const std::string_view pass = name == nullptr || *name == '\0' ? "(unnamed pass)" : name;
   const Object object = object_at(root);
   if (!object || !object.block->is_alive()) call.reject(root);
-  const Reach reach(object);
+  Reach& reach = call.thread.reach;
+  reach.update(object);
 
   const Lock lock;
   std::vector<const Block*> freed;

@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kUncheckedBytes = size_t{256} << 20;
 
 constinit std::atomic<size_t> heaps = 0;
-constinit Quarantine of_ended_threads;
+constinit Shared<Quarantine> of_ended_threads;
 constinit Shared<std::unordered_map<const Block*, size_t>> pins;
 
 size_t quarantine_bytes() { return options().quarantine_mb << 20; }
@@ -29,33 +29,34 @@ void show_to_leak_sanitizer(const alloc::Slab& slab) {
   if (__lsan_register_root_region != nullptr) __lsan_register_root_region(slab.bytes, slab.slots * slab.slot_size);
 }
 
-void Quarantine::add_all(Quarantine& other) {
-  for (Block* list : {other.young_, other.old_}) {
-    while (list != nullptr) add(*std::exchange(list, list->next));
-  }
-  other = {};
+void Quarantine::add_all(const Quarantine& other) {
+  for (Block* block : other.old_) add(*block);
+  for (Block* block : other.young_) add(*block);
 }
 
 void Quarantine::release_old(Slabs::Cache& cache) {
-  Block* list = std::exchange(old_, std::exchange(young_, nullptr));
-  young_bytes_ = 0;
+  constexpr size_t kAhead = 16;
   const Lock lock;
-  while (list != nullptr) {
-    Block& block = *std::exchange(list, list->next);
+  for (size_t index = old_.size(); index-- > 0;) {
+    if (index >= kAhead) __builtin_prefetch(old_[index - kAhead], 1);
+    Block& block = *old_[index];
     if (pins->contains(&block)) {
-      block.next = std::exchange(young_, &block);
+      young_.push_back(&block);
     } else {
       slabs.give_back(cache, block, class_for(block.size));
     }
   }
+  old_.swap(young_);
+  young_.clear();
+  young_bytes_ = 0;
 }
 
 Heap::Heap() { ++heaps; }
 
 Heap::~Heap() {
   const Lock lock;
-  of_ended_threads.add_all(quarantine_);
-  if (of_ended_threads.young_bytes() > quarantine_bytes()) of_ended_threads.release_old(cache_);
+  of_ended_threads->add_all(quarantine_);
+  if (of_ended_threads->young_bytes() > quarantine_bytes()) of_ended_threads->release_old(cache_);
   slabs.share(cache_);
   --heaps;
 }

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstddef>
-#include <utility>
 #include <vector>
 
 #include "ralloc/block.h"
@@ -46,17 +45,17 @@ inline void fit(Block& block, size_t size) {
 class Quarantine {
  public:
   void add(Block& block) {
-    block.next = std::exchange(young_, &block);
+    young_.push_back(&block);
     young_bytes_ += sizeof(Block) + block.size;
   }
 
-  void add_all(Quarantine& other);
+  void add_all(const Quarantine& other);
   size_t young_bytes() const { return young_bytes_; }
   void release_old(Slabs::Cache& cache);
 
  private:
-  Block* young_ = nullptr;
-  Block* old_ = nullptr;
+  std::vector<Block*> young_;
+  std::vector<Block*> old_;
   size_t young_bytes_ = 0;
 };
 
@@ -72,6 +71,11 @@ class Heap {
   Block* take(size_t size) {
     Block* block = size <= kLargestSize ? slabs.take(cache_, class_for(size)) : nullptr;
     if (block == nullptr) return nullptr;
+    // A slot that has been through the quarantine is no longer in the processor's cache.
+    const auto* next = reinterpret_cast<const char*>(block->next);
+    if (next != nullptr) {
+      for (const size_t line : {0, 64, 128}) __builtin_prefetch(next + line, 1);
+    }
     *block = {};
     block->state = State::kLive;
     fit(*block, size);

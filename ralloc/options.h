@@ -13,9 +13,9 @@ struct Options {
   size_t halt_on_error = 0;
   size_t exitcode = 1;
   size_t leaks = 1;
-  size_t stack_depth = 12;
+  size_t stack_depth = 8;
   size_t fill = 0xbe;
-  size_t quarantine_mb = 4;
+  size_t quarantine_mb = 2;
   size_t frozen_kb = 64;
   size_t help = 0;
   std::string suppressions;

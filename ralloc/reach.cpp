@@ -1,6 +1,8 @@
 #include "ralloc/reach.h"
 
+#include <algorithm>
 #include <atomic>
+#include <bit>
 
 namespace shakedown::ralloc {
 namespace {
@@ -12,14 +14,43 @@ uint32_t two_new_marks() {
   return first != 0 ? first : two_new_marks();
 }
 
+// A bit for each of 64 words, from `first`, that could be an address outside the object. Most are not, in no pattern
+// that a processor can guess, so this has no branch on them.
+uint64_t likely_pointers(const std::byte* bytes, uint32_t size, uint32_t first) {
+  constexpr uintptr_t kLowest = uintptr_t{1} << 16;
+  constexpr uintptr_t kHighest = uintptr_t{1} << 48;
+  const uint32_t count = std::min<uint32_t>(64, size / sizeof(void*) - first);
+  uint64_t bits = 0;
+  for (uint32_t index = 0; index < count; ++index) {
+    const auto word = reinterpret_cast<uintptr_t>(word_at(bytes + (first + index) * sizeof(void*)));
+    const uint64_t is_address = word - kLowest < kHighest ? 1 : 0;
+    const uint64_t is_outside = word - reinterpret_cast<uintptr_t>(bytes) >= size ? 1 : 0;
+    bits |= (is_address & is_outside) << index;
+  }
+  return bits;
+}
+
 }  // namespace
 
-Reach::Reach(const Object& root)
-    : top_(root.is_piece() ? *root.block->owner : *root.block), owner_mark_(two_new_marks()) {
-  top_.mark = owner_mark_;
-  visit({root, kNoHolder, 0});
+void Reach::update(const Object& root) {
+  if (root.cell == root_.cell && root.cell->size != 0 && read_.still_holds()) return;
+  root_ = root;
+  top_ = root.is_piece() ? root.block->owner : root.block;
+  owner_mark_ = two_new_marks();
+  reached_.clear();
+  strays_.clear();
+  read_.clear();
+  walk();
+  for (const Block* above = top_; above != nullptr; above = above->owner) read_.add(*above);
+  for (const Edge& edge : strays_) read_.add(*edge.target.block);
+  read_.take();
+}
+
+void Reach::walk() {
+  top_->mark = owner_mark_;
+  visit({root_, kNoHolder, 0});
   // A context has no bytes to point with, so it stands for its children.
-  for (Block* child = root.cell->size == 0 ? top_.first_child : nullptr; child != nullptr; child = child->next) {
+  for (Block* child = root_.cell->size == 0 ? top_->first_child : nullptr; child != nullptr; child = child->next) {
     for_each_object(*child, [&](const Object& object) { visit({object, kNoHolder, 0}); });
   }
   for (uint32_t position = 0; position < reached_.size(); ++position) scan(position);
@@ -27,18 +58,21 @@ Reach::Reach(const Object& root)
 
 void Reach::scan(uint32_t position) {
   const Object holder = reached_[position].target;
-  if (holder.cell->kind == Kind::kString) return;
   const std::byte* bytes = holder.bytes();
-  const uint32_t size = holder.cell->size;
-  for (uint32_t offset = 0; offset + sizeof(void*) <= size; offset += sizeof(void*)) {
-    const void* word = word_at(bytes + offset);
-    if (word == nullptr) continue;
-    const Object target = object_at(word);
-    if (!target) continue;
-    if (target.block->state == State::kFreed) {
-      strays_.push_back({target, position, offset});
-    } else if (target.cell->mark != owner_mark_ + 1) {
-      visit({target, position, offset});
+  const uint32_t size = holder.cell->kind == Kind::kString ? 0 : holder.cell->size;
+  holder.is_piece() ? read_.add(*static_cast<Piece*>(holder.cell), bytes, size) : read_.add(*holder.block, size);
+
+  const uint32_t words = size / sizeof(void*);
+  for (uint32_t first = 0; first < words; first += 64) {
+    for (uint64_t left = likely_pointers(bytes, size, first); left != 0; left &= left - 1) {
+      const uint32_t offset = (first + std::countr_zero(left)) * sizeof(void*);
+      const Object target = object_at(word_at(bytes + offset));
+      if (!target) continue;
+      if (target.block->state == State::kFreed) {
+        strays_.push_back({target, position, offset});
+      } else if (target.cell->mark != owner_mark_ + 1) {
+        visit({target, position, offset});
+      }
     }
   }
 }
@@ -53,16 +87,19 @@ void Reach::visit(const Edge& edge) {
 }
 
 // Says whether `block` is in the tree, and if so marks it and its owners. Other trees are only read.
-bool Reach::claim(Block& block) const {
+bool Reach::claim(Block& block) {
   const Block* known = &block;
   while (known != nullptr && !needs(*known)) known = known->owner;
   if (known == nullptr) return false;
-  for (Block* at = &block; at != known; at = at->owner) at->mark = owner_mark_;
+  for (Block* at = &block; at != known; at = at->owner) {
+    at->mark = owner_mark_;
+    if (at != &block || at->kind == Kind::kLinearBuffer) read_.add(*at);
+  }
   return true;
 }
 
 bool Reach::is_above_top(const Block& block) const {
-  const Block* above = top_.owner;
+  const Block* above = top_->owner;
   while (above != nullptr && above != &block) above = above->owner;
   return above != nullptr;
 }

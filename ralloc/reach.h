@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ralloc/block.h"
+#include "ralloc/snapshot.h"
 
 namespace shakedown::ralloc {
 
@@ -23,10 +24,11 @@ class Reach {
     uint32_t offset;
   };
 
-  explicit Reach(const Object& root);
+  // Most passes change nothing. If all that the last walk read is as it was, its results stand.
+  void update(const Object& root);
 
   // The tree is this block and all that it owns.
-  Block& top() const { return top_; }
+  Block& top() const { return *top_; }
 
   // Breadth first, so the path to each is a shortest one.
   const std::vector<Edge>& reached() const { return reached_; }
@@ -38,15 +40,18 @@ class Reach {
   bool needs(const Cell& cell) const { return cell.mark - owner_mark_ < 2; }
 
  private:
+  void walk();
   void scan(uint32_t position);
   void visit(const Edge& edge);
-  bool claim(Block& block) const;
+  bool claim(Block& block);
   bool is_above_top(const Block& block) const;
 
-  Block& top_;
-  uint32_t owner_mark_;  // One more is the mark of what was reached.
+  Object root_;
+  Block* top_ = nullptr;
+  uint32_t owner_mark_ = 0;  // One more is the mark of what was reached.
   std::vector<Edge> reached_;
   std::vector<Edge> strays_;
+  Snapshot read_;
 };
 
 }  // namespace shakedown::ralloc

@@ -264,6 +264,7 @@ struct Graph {
     for (const Node& node : nodes) {
       blocks.push_back(static_cast<char**>(ralloc_size(node.owner == kNone ? nullptr : blocks[node.owner], 24)));
     }
+    shakedown_check(static_cast<void*>(blocks[0]), "before");  // The next check must not go by this one's results.
     for (size_t id = 0; id < nodes.size(); ++id) {
       for (const size_t word : {0, 1}) {
         blocks[id][2 * word] = reinterpret_cast<char*>(blocks[nodes[id].targets[word]]) + 23 * word;

@@ -57,7 +57,7 @@ TEST_F(TwoBugs, OptionsSetTheStatusTheLogAndTheDepth) {
   EXPECT_THAT(halted, Finds("dangling after dominance"));
   EXPECT_EQ(halted.out, "");
   EXPECT_THAT(halted.errors, testing::Not(HasSubstr("#1")));
-  EXPECT_THAT(run("help=1").errors, HasSubstr("quarantine_mb=4"));
+  EXPECT_THAT(run("help=1").errors, HasSubstr("quarantine_mb=2"));
 }
 
 TEST_F(TwoBugs, AMistakeIsRefusedWithItsPlace) {
