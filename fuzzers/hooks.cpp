@@ -104,7 +104,7 @@ bool is_told_to_stop() {
 }
 
 void obey_campaign() {
-  if (is_told_to_stop()) _exit(0);
+  if (is_told_to_stop() || settings.board->order == Board::Order::kFinish) _exit(0);
 }
 
 void choose_target(std::string_view program, std::span<char*> arguments) {
@@ -167,7 +167,14 @@ int run_outside_case(std::string_view input) {
     ++board.heartbeats;
     return is_told_to_stop();
   };
-  if (const Done taken = settings.triage->take(tried, {should_stop}); !taken) give_up(taken.error());
+  const auto left = settings.triage->take(tried, {should_stop});
+  if (!left) give_up(left.error());
+  if (*left == against::Triage::Left::kUnreduced) {
+    // A campaign that is resumed runs its corpus first.
+    const std::string path =
+        fmt::format("{}/corpus/{}/{:016x}", *settings.out, settings.target->info().folder(), hash_text(input));
+    if (const Done kept = write_whole_file(path, input); !kept) give_up(kept.error());
+  }
   ++board.findings;
   return -1;
 }

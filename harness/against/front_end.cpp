@@ -43,12 +43,15 @@ CommandLine glslang_arguments(const Job& job) {
 
 // Vulkan's own rules are left out: GLSL can say what no device runs, such as bitCount() of 64 bits.
 std::optional<std::string> complaint_about(const Words& module) {
-  Expected<void> valid = loading::validate(module);
+  const Expected<void> valid = loading::validate(module);
   if (valid || valid.error().kind != Rejection::Kind::kInvalid) return std::nullopt;
   spvtools::ValidatorOptions options;
   options.SetSkipBlockLayout(true);
-  if (spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Validate(module.data(), module.size(), options)) return std::nullopt;
-  return std::move(valid.error().message);
+  loading::ToolError error;
+  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+  tools.SetMessageConsumer(loading::first_error_into(error));
+  if (tools.Validate(module.data(), module.size(), options)) return std::nullopt;
+  return error.message.substr(0, error.message.find_last_not_of('\n') + 1);
 }
 
 // A front end may keep a literal in a higher precision, and our tree has only the nearest float. So a literal that is

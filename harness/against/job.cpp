@@ -202,8 +202,9 @@ std::optional<Finding> crash_of(const Ending& ending, const Limits& limits) {
 }
 
 Finding invalid_output(std::string_view complaint) {
-  // The instruction follows a bar.
-  return {"structure", "invalid-output", constant_words(complaint.substr(0, complaint.find_first_of("|\n"))),
+  // A word offset comes before the message, and a bar and the instruction after it.
+  const std::string_view message = complaint.substr(complaint.starts_with("word ") ? complaint.find(':') + 1 : 0);
+  return {"structure", "invalid-output", constant_words(message.substr(0, message.find_first_of("|\n"))),
           fmt::format("The target's output is not valid SPIR-V:\n{}", complaint)};
 }
 

@@ -31,8 +31,7 @@ std::string ingredient_name(const ssa::Alu& alu) {
 struct Makeup {
   Makeup(const Input& input, LoadOptions options) {
     static const PassList kToValues =
-        parse_pass_list("lower_initializers,lower_returns,inline_functions,lower_var_copies,lower_vars_to_ssa,opt_dce")
-            .value();
+        parse_pass_list("lower_initializers,lower_returns,inline_functions,lower_var_copies,lower_vars_to_ssa").value();
     options.roads = Roads::kBoth;
     const auto shaders = compile_to_ssa(input, options, kToValues);
     if (!shaders) return;
@@ -98,9 +97,10 @@ void sign(Finding& finding, const Target& target, const Input& input, const Load
   }
   const bool is_wrong = finding.oracle == "behaviour";
   const bool names_pass = target.kind == Target::Kind::kSpirvOpt;
-  const bool has_message = !is_wrong && !finding.subject.empty() && finding.rule != "signal";
+  // An assertion or a sanitizer names a place in the target. The validator's complaints are few, and bugs share them.
+  const bool names_place = finding.rule == "assertion" || finding.rule == "sanitizer";
   Ingredients ingredients;
-  if (is_wrong || (!has_message && !names_pass)) {
+  if (!names_place) {
     const Makeup makeup(input, options);
     // In a pass on control flow, it is chance at which operation a wrong branch comes to light.
     if (!names_pass || makeup.constructs.empty()) ingredients = makeup.telling();

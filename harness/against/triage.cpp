@@ -48,26 +48,32 @@ std::expected<SavedFinding, std::string> reduce_and_save(const std::string& out,
   return save_with_reduced(out, failing, shrink(failing, options).best);
 }
 
-Done Triage::take(const replay::Case& failing, const reduce::CaseOptions& options) {
+std::expected<Triage::Left, std::string> Triage::take(const replay::Case& failing, const reduce::CaseOptions& options) {
+  Left left = Left::kNothing;
   for (const replay::Case& piece : failing_pieces(failing, options)) {
     const replay::Case* twin = likely_twin(piece);
     const Clock::time_point now = Clock::now();
-    const bool has_time = time_on_twins_ * kTimeOverTimeOnTwins < now - start_;
-    const bool is_stopped = options.should_stop && options.should_stop();
-    std::expected<SavedFinding, std::string> saved;
-    if (twin == nullptr) {
-      saved = reduce_and_save(out_, piece, options);
-    } else {
-      // If the campaign ends first, a half-reduced twin must not become a finding of its own.
-      const reduce::Reduction reduction =
-          has_time && !is_stopped ? shrink(piece, options) : reduce::Reduction{{}, 0, reduce::Reduction::End::kStopped};
-      saved = reduction.end == reduce::Reduction::End::kStopped ? save_finding(out_, *twin->finding, *twin)
-                                                                : save_with_reduced(out_, piece, reduction.best);
-      time_on_twins_ += Clock::now() - now;
+    const bool is_worth_it = twin == nullptr || time_on_twins_ * kTimeOverTimeOnTwins < now - start_;
+    const std::optional<reduce::Reduction> reduction =
+        is_worth_it ? std::optional(shrink(piece, options)) : std::nullopt;
+    if (twin != nullptr) time_on_twins_ += Clock::now() - now;
+
+    // What is half reduced would get a signature of its own, which is worth it only for the first of its kind.
+    const bool is_cut_short = reduction && reduction->end == reduce::Reduction::End::kStopped;
+    if (is_cut_short && twin == nullptr && knows_kind_of(*piece.finding)) {
+      left = Left::kUnreduced;
+      continue;
     }
+    const auto saved = twin != nullptr && (!reduction || is_cut_short)
+                           ? save_finding(out_, *twin->finding, *twin)
+                           : save_with_reduced(out_, piece, reduction->best);
     if (!saved) return std::unexpected(saved.error());
   }
-  return {};
+  return left;
+}
+
+bool Triage::knows_kind_of(const Finding& finding) const {
+  return std::ranges::any_of(known_, [&](const auto& known) { return is_same_kind(*known.second.finding, finding); });
 }
 
 // Of several, the one with the most ingredients.

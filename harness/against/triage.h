@@ -23,11 +23,15 @@ class Triage {
  public:
   explicit Triage(std::string out) : out_(std::move(out)) {}
 
-  Done take(const replay::Case& failing, const reduce::CaseOptions& options);
+  // A reduction that was stopped leaves the case for another day, if a finding of its kind is known already.
+  enum class Left : bool { kNothing, kUnreduced };
+
+  std::expected<Left, std::string> take(const replay::Case& failing, const reduce::CaseOptions& options);
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  bool knows_kind_of(const Finding& finding) const;
   const replay::Case* likely_twin(const replay::Case& failing);
 
   std::string out_;

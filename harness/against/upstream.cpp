@@ -37,7 +37,9 @@ std::string title_of(const Target& target, const Finding& finding) {
 }
 
 std::string commands_for(const Outcome& outcome, const Finding& finding) {
-  if (!outcome.amber.empty()) return "amber -v 1.2 test.amber\n";
+  if (!outcome.amber.empty()) {
+    return fmt::format("amber -v {} test.amber\n", outcome.amber.contains("TARGET_ENV spv1.6") ? "1.3" : "1.2");
+  }
   std::string commands = join_words(outcome.command) + "\n";
   if (finding.oracle == "structure") commands += "spirv-val --scalar-block-layout output.spv\n";
   if (finding.oracle == "behaviour") commands += "spirv-dis output.spv\n";

@@ -47,7 +47,8 @@ class BoardText {
 // All zeros at first.
 struct Board {
   // The target looks between cases, so it is never held or ended in the middle of writing a file.
-  enum class Order : uint8_t { kRun, kWait, kStop };
+  // kFinish is as kStop, but lets it reduce the finding at hand to the end.
+  enum class Order : uint8_t { kRun, kWait, kFinish, kStop };
   std::atomic<Order> order;
 
   // Hashes of inputs that have killed the target. One in the corpus would otherwise do so at every restart.

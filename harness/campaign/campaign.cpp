@@ -29,8 +29,9 @@ namespace {
 constexpr std::chrono::milliseconds kTick{25};
 constexpr double kTurnSeconds = 0.5;  // When there are more targets than jobs.
 constexpr double kProgressSeconds = 1;
-constexpr double kStopSeconds = 2;          // For the cases at hand to end.
-constexpr double kOutsideStopSeconds = 25;  // And for a finding that is being reduced to be saved.
+constexpr double kStopSeconds = 2;  // For the cases at hand to end.
+constexpr double kReductionSeconds =
+    12;  // For the reductions of an outside target's findings to end, and then to be saved.
 
 // Only the targets that make whole shaders serve an outside one, and only in a language that it takes.
 Done fit_to_outside(const CampaignOptions& options, std::vector<const TargetInfo*>& targets) {
@@ -224,15 +225,22 @@ class Campaign {
     return write_record(options_, earlier_, summary_);
   }
 
-  Done stop() {
+  Done wind_down(Board::Order order, double seconds) {
     for (Worker& worker : workers_) {
-      if (Done given = worker.give_order(Board::Order::kStop); !given) return given;
+      if (Done given = worker.give_order(order); !given) return given;
     }
-    const double limit = now() + (options_.against ? kOutsideStopSeconds : kStopSeconds);
+    const double limit = now() + seconds;
     while (now() < limit && std::ranges::any_of(workers_, &Worker::is_running)) {
+      if (order == Board::Order::kFinish && Interruptions::arrived != 0) break;
       if (Done ticked = tick(); !ticked) return ticked;
     }
-    Done done = read_findings();
+    return {};
+  }
+
+  Done stop() {
+    Done done = options_.against ? wind_down(Board::Order::kFinish, kReductionSeconds) : Done();
+    if (done) done = wind_down(Board::Order::kStop, options_.against ? kReductionSeconds : kStopSeconds);
+    if (done) done = read_findings();
     if (done) done = record();
     workers_.clear();
     return done ? add_extensions(options_.out + "/corpus") : done;

@@ -41,7 +41,7 @@ Done Worker::watch(double seconds) {
     seconds_on_case_ = 0;
 
   if (const std::optional<int> status = process_.poll()) {
-    const bool stopped = *status == 0 && board_->order == Board::Order::kStop;
+    const bool stopped = *status == 0 && board_->order >= Board::Order::kFinish;
     return stopped ? Done() : record_death(*status, /*timed_out=*/false);
   }
   if (seconds_on_case_ > options_.seconds_per_case) return record_death(process_.abort(), /*timed_out=*/true);

@@ -68,6 +68,9 @@ TEST_F(Findings, InOneShaderDoNotHideEachOther) {
   // With no time left to reduce it, it counts as the finding whose ingredients it has.
   triage.take(failing("w[0] = w[1] / 3u + w[2];"), {[] { return true; }}).value();
   EXPECT_EQ(saved_findings(out_).value().size(), 2);
+  replay::Case stranger = case_against(rewriter("s/OpIMul/OpIAdd/"), compute("w[0] = w[1] * 3u;"));
+  stranger.finding = examine(stranger).result.findings.at(0);
+  EXPECT_EQ(triage.take(stranger, {[] { return true; }}).value(), Triage::Left::kUnreduced);
 }
 
 TEST_F(Findings, ComeFromACampaignWithTheTargetsVersion) {
