@@ -61,7 +61,7 @@ Recipe draw_outside_recipe(Random& random, const against::Target& target, bool o
   // Where a front end is the prey, some shaders go where glslang is known to be weak. For the other targets, it is the
   // linked glslang that must make a module.
   recipe.suits_glslang =
-      !target.compiles_glsl() || random.percent(recipe.focus == Recipe::Focus::kExpressions ? 15 : 70);
+      !target.compiles_glsl() || random.percent(recipe.focus == Recipe::Focus::kExpressions ? 50 : 70);
   recipe.is_for_vulkan = true;
   return recipe;
 }

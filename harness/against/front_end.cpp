@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "core/spirv/reader.h"
 #include "harness/against/job.h"
 #include "harness/compile_file.h"
 #include "harness/load/glsl_source.h"
@@ -151,6 +152,10 @@ Outcome check_front_end(const Job& job) {
     return outcome;
   }
 
+  if (const Expected<ssa::ShaderPtr> theirs = spirv::read(outcome.made); !theirs) {
+    result.worsen(Verdict::kUnsupported, "in the target's output: " + theirs.error().message);
+    return outcome;
+  }
   compare_roads(**ours, outcome.made, job.settings.options, result);
   result.compared_across_roads = 0;
   const std::vector<Finding> disagreements = std::exchange(result.findings, {});

@@ -95,8 +95,9 @@ void compare_entry_point(const Job& job, size_t index, const std::string& name, 
     if (!after) return result.worsen(Verdict::kUnsupported, "in the target's output: " + after.error().message);
     if ((*after)->stage() != (*before)->stage()) continue;
 
-    // spirv-opt serves every client of SPIR-V, so it is held to SPIR-V's own rules.
-    if (job.target.kind != Target::Kind::kSpirvOpt) undefine_negative_remainders(**before);
+    // spirv-opt serves every client of SPIR-V, so it is held to SPIR-V's own rules, unless the shader was GLSL.
+    if (job.target.kind != Target::Kind::kSpirvOpt || job.input.kind == Input::Kind::kGlsl)
+      undefine_negative_remainders(**before);
     BehaviourOracle oracle(**before, job.settings.options.behaviour);
     if (std::optional<Finding> finding = oracle.check(**after)) result.add(std::move(*finding), job.target.kind_name());
     result.compared += oracle.compared();

@@ -34,6 +34,10 @@ std::expected<SavedFinding, std::string> save_with_reduced(const std::string& ou
   if (!lock) return std::unexpected(lock.error());
   const std::optional<replay::Case> earlier = reduce::load_reduced(saved->folder);
   if (earlier && earlier->shader.size() <= reduced.shader.size()) return saved;
+  if (std::error_code ignored; earlier && earlier->extension != reduced.extension) {
+    std::filesystem::remove(saved->folder + "/reduced." + earlier->extension, ignored);
+    std::filesystem::remove(saved->folder + "/reduced.spvasm", ignored);
+  }
   if (const auto file = reduce::save_reduced(saved->folder, reduced); !file) return std::unexpected(file.error());
   if (const Done written = write_upstream_files(saved->folder, reduced); !written) {
     return std::unexpected(written.error());
