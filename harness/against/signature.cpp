@@ -111,6 +111,18 @@ void sign(Finding& finding, const Target& target, const Input& input, const Load
   if (ingredients.empty()) finding.subject.pop_back();
 }
 
+Finding signed_afresh(const replay::Case& failing) {
+  Finding finding = *failing.finding;
+  const Expected<Input> input = identify(failing.file_name(), failing.shader, failing.load);
+  if (input) sign(finding, parse_target(failing.against->name).value(), *input, failing.load);
+  return finding;
+}
+
+Finding signed_as_unreduced(Finding finding) {
+  finding.subject = fmt::format("{}{} unreduced", kind_of(finding), kIngredientsMark);
+  return finding;
+}
+
 bool is_same_kind(const Finding& first, const Finding& second) {
   return first.oracle == second.oracle && first.rule == second.rule && first.pass == second.pass &&
          kind_of(first) == kind_of(second);

@@ -28,6 +28,12 @@ Ingredients ingredients_of(const Finding& finding);
 // Makes the subject, as in "outside: SIGSEGV | iabs-sized ineg". Any earlier ingredients go.
 void sign(Finding& finding, const Target& target, const Input& input, const LoadOptions& options);
 
+// The case's finding, with the ingredients of the shader that the case has now.
+Finding signed_afresh(const replay::Case& failing);
+
+// With one ingredient that no shader has, so that cases whose reduction was cut short share a folder and hide nothing.
+Finding signed_as_unreduced(Finding finding);
+
 // They differ at most in their ingredients.
 bool is_same_kind(const Finding& first, const Finding& second);
 

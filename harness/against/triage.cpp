@@ -14,17 +14,11 @@ namespace {
 
 constexpr int kTimeOverTimeOnTwins = 5;
 
-// The finding that the case has, with the ingredients of its own shader.
-Finding signed_afresh(const replay::Case& reduced) {
-  Finding finding = *reduced.finding;
-  const Expected<Input> input = identify(reduced.file_name(), reduced.shader, reduced.load);
-  if (input) sign(finding, parse_target(reduced.against->name).value(), *input, reduced.load);
-  return finding;
-}
-
 std::expected<SavedFinding, std::string> save_with_reduced(const std::string& out, const replay::Case& failing,
-                                                           replay::Case reduced) {
-  reduced.finding = signed_afresh(reduced);
+                                                           reduce::Reduction reduction) {
+  replay::Case& reduced = reduction.best;
+  reduced.finding = reduction.end == reduce::Reduction::End::kStopped ? signed_as_unreduced(*reduced.finding)
+                                                                      : signed_afresh(reduced);
   Finding finding = *failing.finding;
   finding.subject = reduced.finding->subject;
   auto saved = save_finding(out, finding, failing);
@@ -49,7 +43,7 @@ std::expected<SavedFinding, std::string> save_with_reduced(const std::string& ou
 
 std::expected<SavedFinding, std::string> reduce_and_save(const std::string& out, const replay::Case& failing,
                                                          const reduce::CaseOptions& options) {
-  return save_with_reduced(out, failing, shrink(failing, options).best);
+  return save_with_reduced(out, failing, shrink(failing, options));
 }
 
 std::expected<Triage::Left, std::string> Triage::take(const replay::Case& failing, const reduce::CaseOptions& options) {
@@ -62,15 +56,14 @@ std::expected<Triage::Left, std::string> Triage::take(const replay::Case& failin
         is_worth_it ? std::optional(shrink(piece, options)) : std::nullopt;
     if (twin != nullptr) time_on_twins_ += Clock::now() - now;
 
-    // What is half reduced would get a signature of its own, which is worth it only for the first of its kind.
+    // What is half reduced is worth a folder only as the first of its kind.
     const bool is_cut_short = reduction && reduction->end == reduce::Reduction::End::kStopped;
     if (is_cut_short && twin == nullptr && knows_kind_of(*piece.finding)) {
       left = Left::kUnreduced;
       continue;
     }
-    const auto saved = twin != nullptr && (!reduction || is_cut_short)
-                           ? save_finding(out_, *twin->finding, *twin)
-                           : save_with_reduced(out_, piece, reduction->best);
+    const auto saved = twin != nullptr && (!reduction || is_cut_short) ? save_finding(out_, *twin->finding, *twin)
+                                                                       : save_with_reduced(out_, piece, *reduction);
     if (!saved) return std::unexpected(saved.error());
   }
   return left;

@@ -50,7 +50,7 @@ std::string commands_for(const Outcome& outcome, const Finding& finding) {
 
 Done write_upstream_files(const std::string& folder, const replay::Case& reduced) {
   const Target target = parse_target(reduced.against->name).value();
-  const Finding& finding = *reduced.finding;
+  const Finding finding = signed_afresh(reduced);
   // How long it hangs makes no difference to these files.
   replay::Case hurried = reduced;
   if (finding.rule == "timeout") hurried.timeout = std::chrono::milliseconds(1);

@@ -113,6 +113,21 @@ TEST_F(Program, RefusesToReduceWhatDoesNotFail) {
   EXPECT_THAT(outcome.errors, HasSubstr("cannot reduce loop.comp: it has no finding"));
 }
 
+TEST_F(Program, JudgesAnOutsideCompilerFromCheckToRepro) {
+  write("bad.sh", R"(spirv-dis "$1" | sed s/OpBitwiseAnd/OpBitwiseOr/ | spirv-as --target-env spv1.3 -o "$2" -)");
+  write("mask.comp", "#version 450\nbuffer Data { uint w; };\nvoid main() { w = (w & 6u) + 1u; }\n");
+  const Outcome found = shakedown("check mask.comp --against 'cmd:sh bad.sh {in} {out}' --out out");
+  EXPECT_EQ(found.status, 1) << found.errors;
+  EXPECT_THAT(found.out, HasSubstr("replay: shakedown repro out/findings/behaviour-wrong-value-cmd-"));
+  EXPECT_EQ(shakedown("repro out").status, 1);
+  EXPECT_EQ(shakedown("repro out --against 'cmd:cp {in} {out}'").status, 0);
+  EXPECT_THAT(shakedown("reduce out/findings/*").out, HasSubstr("upstream/report.md"));
+
+  const Outcome missing = shakedown("fuzz --against 'cmd:./absent {in} {out}'");
+  EXPECT_EQ(missing.status, 2);
+  EXPECT_THAT(missing.errors, HasSubstr("install"));
+}
+
 TEST_F(Program, TheCorpusGivesEveryPassWork) {
   const Outcome outcome = shell("shakedown check --json '" SHAKEDOWN_SOURCE_DIR
                                 "/corpus' | jq -r '.changed[]' | sort -u >changed && "

@@ -73,6 +73,14 @@ TEST_F(Findings, InOneShaderDoNotHideEachOther) {
   EXPECT_EQ(triage.take(stranger, {[] { return true; }}).value(), Triage::Left::kUnreduced);
 }
 
+TEST_F(Findings, ThatAreCutShortShareAFolderAndHideNothing) {
+  const reduce::CaseOptions no_time = {[] { return true; }};
+  const SavedFinding first = reduce_and_save(out_, failing("w[0] = w[1] ^ w[2];"), no_time).value();
+  EXPECT_EQ(reduce_and_save(out_, failing("w[0] = w[1] / 3u;"), no_time).value().signature, first.signature);
+  Triage(out_).take(failing("w[0] = w[1] / 3u;"), {}).value();
+  EXPECT_EQ(saved_findings(out_).value().size(), 2);
+}
+
 TEST_F(Findings, ComeFromACampaignWithTheTargetsVersion) {
   const CampaignSummary summary = run_campaign({.seconds = 600,
                                                 .out = out_,
