@@ -109,7 +109,7 @@ TEST_F(Folders, KeepEveryOption) {
   };
   const Case loaded = load_case(saved(full)).value();
   EXPECT_EQ(check_command("-a b's", loaded),
-            R"(shakedown check './-a b'\''s' --fault f --passes none --seed 18446744073709551615 )"
+            R"(shakedown check './-a b'\''s' --against spirv-opt --fault f --passes none --seed 18446744073709551615 )"
             R"(--input '00000003 ffffffff' --stage vert --road glslang --no-validate -D 'N=$1')");
   const BehaviourOptions& inputs = loaded.options.behaviour;
   EXPECT_EQ(std::tuple(inputs.wanted_runs, inputs.attempts, inputs.step_budget), std::tuple(2U, 5U, 77U));
