@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "core/spirv/reader.h"
 #include "harness/against/job.h"
 #include "harness/compile_file.h"
 #include "harness/load/glsl_source.h"
@@ -43,12 +44,15 @@ CommandLine glslang_arguments(const Job& job) {
 
 // Vulkan's own rules are left out: GLSL can say what no device runs, such as bitCount() of 64 bits.
 std::optional<std::string> complaint_about(const Words& module) {
-  Expected<void> valid = loading::validate(module);
+  const Expected<void> valid = loading::validate(module);
   if (valid || valid.error().kind != Rejection::Kind::kInvalid) return std::nullopt;
   spvtools::ValidatorOptions options;
   options.SetSkipBlockLayout(true);
-  if (spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Validate(module.data(), module.size(), options)) return std::nullopt;
-  return std::move(valid.error().message);
+  loading::ToolError error;
+  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+  tools.SetMessageConsumer(loading::first_error_into(error));
+  if (tools.Validate(module.data(), module.size(), options)) return std::nullopt;
+  return error.message.substr(0, error.message.find_last_not_of('\n') + 1);
 }
 
 // A front end may keep a literal in a higher precision, and our tree has only the nearest float. So a literal that is
@@ -148,6 +152,10 @@ Outcome check_front_end(const Job& job) {
     return outcome;
   }
 
+  if (const Expected<ssa::ShaderPtr> theirs = spirv::read(outcome.made); !theirs) {
+    result.worsen(Verdict::kUnsupported, "in the target's output: " + theirs.error().message);
+    return outcome;
+  }
   compare_roads(**ours, outcome.made, job.settings.options, result);
   result.compared_across_roads = 0;
   const std::vector<Finding> disagreements = std::exchange(result.findings, {});

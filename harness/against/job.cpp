@@ -95,8 +95,9 @@ void compare_entry_point(const Job& job, size_t index, const std::string& name, 
     if (!after) return result.worsen(Verdict::kUnsupported, "in the target's output: " + after.error().message);
     if ((*after)->stage() != (*before)->stage()) continue;
 
-    // spirv-opt serves every client of SPIR-V, so it is held to SPIR-V's own rules.
-    if (job.target.kind != Target::Kind::kSpirvOpt) undefine_negative_remainders(**before);
+    // spirv-opt serves every client of SPIR-V, so it is held to SPIR-V's own rules, unless the shader was GLSL.
+    if (job.target.kind != Target::Kind::kSpirvOpt || job.input.kind == Input::Kind::kGlsl)
+      undefine_negative_remainders(**before);
     BehaviourOracle oracle(**before, job.settings.options.behaviour);
     if (std::optional<Finding> finding = oracle.check(**after)) result.add(std::move(*finding), job.target.kind_name());
     result.compared += oracle.compared();
@@ -202,8 +203,9 @@ std::optional<Finding> crash_of(const Ending& ending, const Limits& limits) {
 }
 
 Finding invalid_output(std::string_view complaint) {
-  // The instruction follows a bar.
-  return {"structure", "invalid-output", constant_words(complaint.substr(0, complaint.find_first_of("|\n"))),
+  // A word offset comes before the message, and a bar and the instruction after it.
+  const std::string_view message = complaint.substr(complaint.starts_with("word ") ? complaint.find(':') + 1 : 0);
+  return {"structure", "invalid-output", constant_words(message.substr(0, message.find_first_of("|\n"))),
           fmt::format("The target's output is not valid SPIR-V:\n{}", complaint)};
 }
 

@@ -14,17 +14,11 @@ namespace {
 
 constexpr int kTimeOverTimeOnTwins = 5;
 
-// The finding that the case has, with the ingredients of its own shader.
-Finding signed_afresh(const replay::Case& reduced) {
-  Finding finding = *reduced.finding;
-  const Expected<Input> input = identify(reduced.file_name(), reduced.shader, reduced.load);
-  if (input) sign(finding, parse_target(reduced.against->name).value(), *input, reduced.load);
-  return finding;
-}
-
 std::expected<SavedFinding, std::string> save_with_reduced(const std::string& out, const replay::Case& failing,
-                                                           replay::Case reduced) {
-  reduced.finding = signed_afresh(reduced);
+                                                           reduce::Reduction reduction) {
+  replay::Case& reduced = reduction.best;
+  reduced.finding = reduction.end == reduce::Reduction::End::kStopped ? signed_as_unreduced(*reduced.finding)
+                                                                      : signed_afresh(reduced);
   Finding finding = *failing.finding;
   finding.subject = reduced.finding->subject;
   auto saved = save_finding(out, finding, failing);
@@ -34,6 +28,10 @@ std::expected<SavedFinding, std::string> save_with_reduced(const std::string& ou
   if (!lock) return std::unexpected(lock.error());
   const std::optional<replay::Case> earlier = reduce::load_reduced(saved->folder);
   if (earlier && earlier->shader.size() <= reduced.shader.size()) return saved;
+  if (std::error_code ignored; earlier && earlier->extension != reduced.extension) {
+    std::filesystem::remove(saved->folder + "/reduced." + earlier->extension, ignored);
+    std::filesystem::remove(saved->folder + "/reduced.spvasm", ignored);
+  }
   if (const auto file = reduce::save_reduced(saved->folder, reduced); !file) return std::unexpected(file.error());
   if (const Done written = write_upstream_files(saved->folder, reduced); !written) {
     return std::unexpected(written.error());
@@ -45,29 +43,34 @@ std::expected<SavedFinding, std::string> save_with_reduced(const std::string& ou
 
 std::expected<SavedFinding, std::string> reduce_and_save(const std::string& out, const replay::Case& failing,
                                                          const reduce::CaseOptions& options) {
-  return save_with_reduced(out, failing, shrink(failing, options).best);
+  return save_with_reduced(out, failing, shrink(failing, options));
 }
 
-Done Triage::take(const replay::Case& failing, const reduce::CaseOptions& options) {
+std::expected<Triage::Left, std::string> Triage::take(const replay::Case& failing, const reduce::CaseOptions& options) {
+  Left left = Left::kNothing;
   for (const replay::Case& piece : failing_pieces(failing, options)) {
     const replay::Case* twin = likely_twin(piece);
     const Clock::time_point now = Clock::now();
-    const bool has_time = time_on_twins_ * kTimeOverTimeOnTwins < now - start_;
-    const bool is_stopped = options.should_stop && options.should_stop();
-    std::expected<SavedFinding, std::string> saved;
-    if (twin == nullptr) {
-      saved = reduce_and_save(out_, piece, options);
-    } else {
-      // If the campaign ends first, a half-reduced twin must not become a finding of its own.
-      const reduce::Reduction reduction =
-          has_time && !is_stopped ? shrink(piece, options) : reduce::Reduction{{}, 0, reduce::Reduction::End::kStopped};
-      saved = reduction.end == reduce::Reduction::End::kStopped ? save_finding(out_, *twin->finding, *twin)
-                                                                : save_with_reduced(out_, piece, reduction.best);
-      time_on_twins_ += Clock::now() - now;
+    const bool is_worth_it = twin == nullptr || time_on_twins_ * kTimeOverTimeOnTwins < now - start_;
+    const std::optional<reduce::Reduction> reduction =
+        is_worth_it ? std::optional(shrink(piece, options)) : std::nullopt;
+    if (twin != nullptr) time_on_twins_ += Clock::now() - now;
+
+    // What is half reduced is worth a folder only as the first of its kind.
+    const bool is_cut_short = reduction && reduction->end == reduce::Reduction::End::kStopped;
+    if (is_cut_short && twin == nullptr && knows_kind_of(*piece.finding)) {
+      left = Left::kUnreduced;
+      continue;
     }
+    const auto saved = twin != nullptr && (!reduction || is_cut_short) ? save_finding(out_, *twin->finding, *twin)
+                                                                       : save_with_reduced(out_, piece, *reduction);
     if (!saved) return std::unexpected(saved.error());
   }
-  return {};
+  return left;
+}
+
+bool Triage::knows_kind_of(const Finding& finding) const {
+  return std::ranges::any_of(known_, [&](const auto& known) { return is_same_kind(*known.second.finding, finding); });
 }
 
 // Of several, the one with the most ingredients.

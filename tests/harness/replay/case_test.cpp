@@ -109,7 +109,7 @@ TEST_F(Folders, KeepEveryOption) {
   };
   const Case loaded = load_case(saved(full)).value();
   EXPECT_EQ(check_command("-a b's", loaded),
-            R"(shakedown check './-a b'\''s' --fault f --passes none --seed 18446744073709551615 )"
+            R"(shakedown check './-a b'\''s' --against spirv-opt --fault f --passes none --seed 18446744073709551615 )"
             R"(--input '00000003 ffffffff' --stage vert --road glslang --no-validate -D 'N=$1')");
   const BehaviourOptions& inputs = loaded.options.behaviour;
   EXPECT_EQ(std::tuple(inputs.wanted_runs, inputs.attempts, inputs.step_budget), std::tuple(2U, 5U, 77U));
@@ -241,9 +241,8 @@ TEST(Signature, OfTheFolderIsTheSameWhicheverPassCalledIt) {
 }
 
 TEST(Scene, IsOfTheRunOfThePassThatFails) {
-  Case failing = compute_case("void main() { int n = 0; w[0] = w[1] >> n; }", {"shift-by-zero-is-zero"});
-  failing.options.passes =
-      parse_pass_list("simplify_algebra,propagate_constants,simplify_algebra,simplify_algebra").value();
+  Case failing = compute_case("void main() { w[0] = w[1] >> int(0.5); }", {"shift-by-zero-is-zero"});
+  failing.options.passes = parse_pass_list("simplify_algebra,fold_constants,simplify_algebra,simplify_algebra").value();
   const Scene scene = look_at(failing, "simplify_algebra");
   EXPECT_EQ(scene.run, 2U);
   EXPECT_THAT(scene.before, HasSubstr("ushr"));
