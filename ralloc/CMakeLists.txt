@@ -25,7 +25,7 @@ target_include_directories(shakedown_ralloc INTERFACE $<BUILD_INTERFACE:${CMAKE_
 target_link_libraries(shakedown_ralloc PRIVATE ${BACKTRACE_LIBRARY})
 target_link_options(shakedown_ralloc PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 
-# The static twin is one object that shows only the C functions. It takes in what it needs of libbacktrace and of the C++
+# The static twin is one object that shows only the C functions. It takes in its parts of libbacktrace and of the C++
 # library, so that a C compiler can link it with no other flag. A sanitizer must see the calls of the C++ library.
 if(NOT SHAKEDOWN_SANITIZE AND NOT SHAKEDOWN_SANITIZE_THREADS)
   find_library(STATIC_CXX_LIBRARY libstdc++.a HINTS ${gcc_folder} REQUIRED)

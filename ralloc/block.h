@@ -30,7 +30,7 @@ struct alignas(16) Block : Cell {
   State state;
   bool is_checked;  // It has been the root of a check.
   bool generation;  // A gc context flips its own to start a sweep, and its live children follow.
-  Block* owner;  // A Snapshot watches the words up to here.
+  Block* owner;     // A Snapshot watches the words up to here.
   Block* first_child;
   Block* next;
   union {

@@ -1,6 +1,6 @@
 // How to step from an x86-64 frame to its caller's, read from the .eh_frame section as DWARF 5, section 6.4, says.
 //
-// The system's unwinder reads those tables again for every frame, which takes twenty times as long as an allocation.
+// The system's unwinder reads those tables again for every frame, which takes far longer than an allocation.
 // Frame pointers would be quick, but optimised programs have none. So each rule is read once, and stacks.cpp keeps it.
 
 #pragma once

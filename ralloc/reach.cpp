@@ -42,7 +42,12 @@ void Reach::update(const Object& root) {
   read_.clear();
   walk();
   for (const Block* above = top_; above != nullptr; above = above->owner) read_.add(*above);
-  for (const Edge& edge : strays_) read_.add(*edge.target.block);
+  for (const Edge& edge : strays_) {
+    // A live block would join the tree with any of its owners.
+    for (const Block* at = edge.target.block; at != nullptr; at = at->state == State::kLive ? at->owner : nullptr) {
+      read_.add(*at);
+    }
+  }
   read_.take();
 }
 

@@ -109,18 +109,16 @@ bool matches(const std::string& glob, const Frame& frame) {
   return is_match(frame.function) || is_match(frame.file) || is_match(frame.place) || is_match(frame.module);
 }
 
-bool matches(const std::string& glob, const Stack* stack) {
-  if (stack == nullptr) return false;
-  return std::ranges::any_of(frames_of(*stack), [&](const Frame& frame) { return matches(glob, frame); });
-}
-
-bool hides(const Suppression& line, const Finding& finding) {
+bool hides(const Suppression& line, const Finding& finding, Detail detail) {
+  const auto is_in = [&](const Stack* stack, const std::string& glob, bool is_site_only) {
+    return stack != nullptr && std::ranges::any_of(frames_of(*stack, detail), [&](const Frame& frame) {
+             return (frame.is_site || !is_site_only) && matches(glob, frame);
+           });
+  };
   if ((line.rule && line.rule != finding.rule) || (line.offset && line.offset != finding.offset)) return false;
-  if (!(line.is_site_only ? matches(line.subject, site_of(*finding.subject))
-                          : matches(line.subject, finding.subject))) {
-    return false;
-  }
-  return line.target.empty() || matches(line.target, finding.target_made) || matches(line.target, finding.target_freed);
+  return is_in(finding.subject, line.subject, line.is_site_only) &&
+         (line.target.empty() || is_in(finding.target_made, line.target, false) ||
+          is_in(finding.target_freed, line.target, false));
 }
 
 }  // namespace
@@ -141,7 +139,10 @@ void read_suppressions() {
 }
 
 bool is_suppressed(const Finding& finding) {
-  return std::ranges::any_of(*suppressions, [&](const Suppression& line) { return hides(line, finding); });
+  const auto is_hidden = [&](Detail detail) {
+    return std::ranges::any_of(*suppressions, [&](const Suppression& line) { return hides(line, finding, detail); });
+  };
+  return is_hidden(Detail::kSymbols) || is_hidden(Detail::kFull);
 }
 
 std::string suppression_for(const Finding& finding) {

@@ -12,8 +12,10 @@
 #include <map>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "ralloc/shared.h"
+#include "ralloc/symbol_table.h"
 
 namespace shakedown::ralloc {
 namespace {
@@ -21,6 +23,7 @@ namespace {
 struct Module {
   uintptr_t address;  // That was asked for.
   std::string name = "(unloaded)";
+  std::string path = {};
   uintptr_t base = 0;
   uint64_t loads = 0;  // Of all modules, so far.
 };
@@ -36,6 +39,7 @@ Module module_at(uintptr_t address) {
             continue;
           const std::string_view path = *info->dlpi_name != '\0' ? info->dlpi_name : program_invocation_name;
           module.name = path.substr(path.rfind('/') + 1);
+          module.path = *info->dlpi_name != '\0' ? info->dlpi_name : "/proc/self/exe";
           module.base = info->dlpi_addr;
           return 1;
         }
@@ -62,45 +66,36 @@ std::string plain_name(std::string_view symbol) {
 
 class Symbolizer {
  public:
-  const std::vector<Frame>& frames(const Stack& stack) {
-    const auto [entry, is_new] = of_stacks_.try_emplace(&stack);
+  const std::vector<Frame>& frames(const Stack& stack, Detail detail) {
+    const auto [entry, is_new] = of_stacks_.try_emplace({&stack, detail});
     std::vector<Frame>& all = entry->second;
     if (!is_new) return all;
     for (const uintptr_t address : stack.return_addresses) {
-      for (const Frame& frame : frames(address - 1)) all.push_back(frame);
+      const bool is_site = all.empty();
+      for (const Frame& frame : frames(address - 1, detail)) {
+        const bool is_last_resort = address == stack.return_addresses.back();
+        if (all.empty() && !is_last_resort && frame.function.contains("operator new")) continue;
+        all.emplace_back(frame).is_site = is_site;
+      }
+      if (!all.empty() && all.back().function == "main") break;
     }
-    // What calls main(), or starts a thread, tells nothing.
-    const auto is_start = [](const Frame& frame) {
-      return frame.function.starts_with("__libc_start") || frame.function == "start_thread";
-    };
-    all.erase(std::find_if(all.begin() + 1, all.end(), is_start), all.end());
-    if (const auto main = std::ranges::find(all, "main", &Frame::function); main != all.end()) {
-      all.erase(main + 1, all.end());
-    }
-    while (all.size() > 1 && all.front().function.contains("operator new")) all.erase(all.begin());
+    // What starts a thread tells nothing.
+    all.erase(std::ranges::find(all.begin() + 1, all.end(), "start_thread", &Frame::function), all.end());
     return all;
   }
 
  private:
-  static void ignore_error(void* /*data*/, const char* /*message*/, int /*number*/) {}
-
-  const std::vector<Frame>& frames(uintptr_t address) {
-    const auto [entry, is_new] = of_addresses_.try_emplace(address);
+  const std::vector<Frame>& frames(uintptr_t address, Detail detail) {
+    const auto [entry, is_new] = of_addresses_.try_emplace({address, detail});
     std::vector<Frame>& all = entry->second;
     if (!is_new) return all;
 
-    // A state knows only the modules that were loaded before its first use.
     const Module module = module_at(address);
-    backtrace_state*& state = states_[{module.name, module.base}];
-    if (state == nullptr && loads_ != module.loads) {
-      newest_state_ = backtrace_create_state(nullptr, 0, ignore_error, nullptr);
-      loads_ = module.loads;
-    }
-    if (state == nullptr) state = newest_state_;
-    if (state != nullptr) backtrace_pcinfo(state, address, add_frame, ignore_error, &all);
+    if (detail == Detail::kFull) all = from_debug_information(module, address);
     if (all.empty()) all.emplace_back();
-    if (state != nullptr && all.back().function.empty()) {
-      backtrace_syminfo(state, address, name_frame, ignore_error, &all.back());
+    if (all.back().function.empty()) {
+      const SymbolTable& table = tables_.try_emplace(module.path, module.path.c_str()).first->second;
+      all.back().function = plain_name(table.function_at(address - module.base));
     }
 
     std::array<char, 16> digits{};
@@ -113,6 +108,20 @@ class Symbolizer {
     return all;
   }
 
+  std::vector<Frame> from_debug_information(const Module& module, uintptr_t address) {
+    const auto ignore_error = [](void* /*data*/, const char* /*message*/, int /*number*/) {};
+    // A state knows only the modules that were loaded before its first use.
+    backtrace_state*& state = states_[{module.path, module.base}];
+    if (state == nullptr && loads_ != module.loads) {
+      newest_state_ = backtrace_create_state(nullptr, 0, ignore_error, nullptr);
+      loads_ = module.loads;
+    }
+    if (state == nullptr) state = newest_state_;
+    std::vector<Frame> all;
+    if (state != nullptr) backtrace_pcinfo(state, address, add_frame, ignore_error, &all);
+    return all;
+  }
+
   static int add_frame(void* all, uintptr_t /*address*/, const char* file, int line, const char* function) {
     Frame& frame = static_cast<std::vector<Frame>*>(all)->emplace_back();
     if (function != nullptr) frame.function = plain_name(function);
@@ -121,13 +130,9 @@ class Symbolizer {
     return 0;
   }
 
-  static void name_frame(void* frame, uintptr_t /*address*/, const char* name, uintptr_t /*start*/,
-                         uintptr_t /*size*/) {
-    if (name != nullptr) static_cast<Frame*>(frame)->function = plain_name(name);
-  }
-
-  std::map<const Stack*, std::vector<Frame>> of_stacks_;
-  std::map<uintptr_t, std::vector<Frame>> of_addresses_;
+  std::map<std::pair<const Stack*, Detail>, std::vector<Frame>> of_stacks_;
+  std::map<std::pair<uintptr_t, Detail>, std::vector<Frame>> of_addresses_;
+  std::map<std::string, SymbolTable> tables_;
   std::map<std::pair<std::string, uintptr_t>, backtrace_state*> states_;
   backtrace_state* newest_state_ = nullptr;
   uint64_t loads_ = 0;
@@ -137,6 +142,6 @@ constinit Shared<Symbolizer> symbolizer;
 
 }  // namespace
 
-const std::vector<Frame>& frames_of(const Stack& stack) { return symbolizer->frames(stack); }
+const std::vector<Frame>& frames_of(const Stack& stack, Detail detail) { return symbolizer->frames(stack, detail); }
 
 }  // namespace shakedown::ralloc

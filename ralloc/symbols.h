@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -14,10 +15,14 @@ struct Frame {
   std::string place;     // "file:line", or "module+0xoffset".
   std::string file;
   std::string module;
+  bool is_site = false;  // Or a function that the site was inlined in.
 };
 
+// Symbols alone give no lines and no inlined calls, but spare a healthy program the time to read its debug information.
+enum class Detail : uint8_t { kSymbols, kFull };
+
 // Inlined calls have frames too. The first is the site: the function that called the library, or that said `new`.
-const std::vector<Frame>& frames_of(const Stack& stack);
+const std::vector<Frame>& frames_of(const Stack& stack, Detail detail = Detail::kFull);
 
 inline const Frame& site_of(const Stack& stack) { return frames_of(stack).front(); }
 

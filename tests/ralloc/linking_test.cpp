@@ -41,6 +41,30 @@ TEST_F(Linking, StacksNeedNoFramePointers) {
   expect_whole_stack(run());
 }
 
+TEST_F(Linking, FunctionsHaveNamesWithoutDebugInformation) {
+  build(kAwkwardFrames, SHAKEDOWN_C_COMPILER, kSharedLibrary + std::string(" -g0"));
+  EXPECT_THAT(run().errors, HasSubstr("#0 plain program+0x"));
+}
+
+TEST_F(Linking, TheSiteOfACxxObjectIsWhereItSaysNew) {
+  build(R"(
+    namespace ir {
+    struct Call {
+      static void* operator new(size_t size, void* owner) { return rzalloc_size(owner, size); }
+      void* callee;
+    };
+    Call* make_call(void* owner, int) { return new (owner) Call; }
+    }
+    int main() {
+      ir::Call* call = ir::make_call(NULL, 0);
+      ralloc_free(call->callee = make_node(call));
+      shakedown_check(call, "inline");
+    })",
+        SHAKEDOWN_C_COMPILER " -x c++ -fno-exceptions");
+  EXPECT_THAT(run("write_suppressions=known").errors, HasSubstr("dangling:^ir::make_call$+0"));
+  EXPECT_THAT(run("suppressions=known"), IsSilent());
+}
+
 TEST_F(Linking, TheStaticTwinNeedsNoOtherLibrary) {
   build(kAwkwardFrames, SHAKEDOWN_C_COMPILER, kStaticLibrary + std::string(kIsSanitized ? " -lstdc++" : ""));
   expect_whole_stack(run());

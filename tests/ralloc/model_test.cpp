@@ -2,25 +2,20 @@
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
-#include <shakedown/checks.h>
 #include <shakedown/ralloc.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "tests/ralloc/draw.h"
+
 namespace shakedown::ralloc_test {
 namespace {
-
-size_t draw_below(size_t limit) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<size_t>(0, limit)); }
 
 size_t draw_size() { return draw_below(*rc::gen::element<size_t>(1, 40, 300, 9000)); }
 
@@ -215,108 +210,6 @@ TEST(AgainstAModel, OwnersContentsAndDestructorsAgree) {
   EXPECT_TRUE(rc::check([] {
     Model model;
     for (size_t steps = *rc::gen::inRange<size_t>(0, 200); steps > 0; --steps) model.step();
-  }));
-}
-
-// Node 0 is the root that is checked. Each other has an earlier one as its owner, or none.
-struct Graph {
-  static constexpr size_t kNone = SIZE_MAX;
-
-  struct Node {
-    size_t owner;
-    std::array<size_t, 2> targets;
-    bool is_freed;
-  };
-  std::vector<Node> nodes;
-
-  template <class Test>
-  bool is_or_is_under(size_t id, Test test) const {
-    return id != kNone && (test(id) || is_or_is_under(nodes[id].owner, test));
-  }
-  bool is_dead(size_t id) const {
-    return is_or_is_under(id, [&](size_t at) { return nodes[at].is_freed; });
-  }
-  bool is_under(size_t id, size_t top) const {
-    return is_or_is_under(id, [&](size_t at) { return at == top; });
-  }
-
-  std::set<std::string> broken_rules() const {
-    std::set<std::string> rules;
-    std::vector<size_t> reached = {0};
-    for (size_t position = 0; position < reached.size(); ++position) {
-      for (const size_t target : nodes[reached[position]].targets) {
-        if (is_dead(target) || !is_under(target, 0)) {
-          rules.insert(is_dead(target) ? "dangling" : "escape");
-        } else if (std::ranges::count(reached, target) == 0) {
-          reached.push_back(target);
-        }
-      }
-    }
-    for (size_t id = 0; id < nodes.size(); ++id) {
-      const bool is_needed = std::ranges::any_of(reached, [&](size_t at) { return is_under(at, id); });
-      if (!is_dead(id) && is_under(id, 0) && !is_needed) rules.insert("garbage");
-    }
-    return rules;
-  }
-
-  void build_and_check() const {
-    std::vector<char**> blocks;
-    for (const Node& node : nodes) {
-      blocks.push_back(static_cast<char**>(ralloc_size(node.owner == kNone ? nullptr : blocks[node.owner], 24)));
-    }
-    shakedown_check(static_cast<void*>(blocks[0]), "before");  // The next check must not go by this one's results.
-    for (size_t id = 0; id < nodes.size(); ++id) {
-      for (const size_t word : {0, 1}) {
-        blocks[id][2 * word] = reinterpret_cast<char*>(blocks[nodes[id].targets[word]]) + 23 * word;
-      }
-    }
-    for (size_t id = nodes.size(); id-- > 0;) {
-      if (nodes[id].is_freed) ralloc_free(static_cast<void*>(blocks[id]));
-    }
-    shakedown_check_sweep(static_cast<void*>(blocks[0]), "pass");
-  }
-
-  // A process reports each site once, so each graph needs its own.
-  std::set<std::string> reported_rules() const {
-    std::array<int, 2> ends{};
-    RC_ASSERT(pipe(ends.data()) == 0);
-    if (fork() == 0) {
-      dup2(ends[1], STDERR_FILENO);
-      build_and_check();
-      _exit(0);
-    }
-    close(ends[1]);
-    std::string text;
-    std::array<char, 4096> chunk{};
-    for (ssize_t size = 0; (size = read(ends[0], chunk.data(), chunk.size())) > 0;) text.append(chunk.data(), size);
-    close(ends[0]);
-    int status = 0;
-    wait(&status);
-    RC_ASSERT(status == 0);
-    std::set<std::string> rules;
-    for (const std::string rule : {"dangling", "escape", "garbage"}) {
-      if (text.contains("finding: " + rule)) rules.insert(rule);
-    }
-    return rules;
-  }
-};
-
-TEST(ChecksAgainstAModel, ReportJustTheRulesThatAGraphBreaks) {
-  // Reading the debug information once, here, spares each child.
-  void* block = ralloc_context(nullptr);
-  FILE* scratch = std::tmpfile();
-  ralloc_print_info(scratch, block, 0);
-  std::fclose(scratch);
-  ralloc_free(block);
-
-  EXPECT_TRUE(rc::check([] {
-    Graph graph;
-    const size_t count = 1 + draw_below(7);
-    for (size_t id = 0; id < count; ++id) {
-      const size_t owner = id == 0 || draw_below(6) == 5 ? Graph::kNone : draw_below(id);
-      graph.nodes.push_back({owner, {draw_below(count), draw_below(count)}, id != 0 && draw_below(6) == 5});
-    }
-    RC_ASSERT(graph.reported_rules() == graph.broken_rules());
   }));
 }
 

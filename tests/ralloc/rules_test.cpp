@@ -164,13 +164,14 @@ TEST_F(Escape, IsAPointerToAnotherTreeOrToASibling) {
 }
 
 TEST_F(Escape, IsSeenThoughNoReachableByteChanged) {
-  build_passes(R"(
+  build_passes(
+      R"(
     void* other;
     void parse(Node* shader) { shader->next = make_node(ralloc_context(shader)); shader->data = make_node(shader); }
     void count(Node* shader) { shader->value++; }
     void give_away(Node* shader) { ralloc_steal(other = ralloc_context(NULL), ralloc_parent(shader->next)); }
     void drop(Node* shader) { ralloc_free(other); })",
-               "RUN(shader, parse); RUN(shader, count); RUN(shader, give_away); RUN(shader, count); RUN(shader, drop);");
+      "RUN(shader, parse); RUN(shader, count); RUN(shader, give_away); RUN(shader, count); RUN(shader, drop);");
   EXPECT_THAT(run(), Finds("escape after give_away", "dangling after drop"));
 }
 
