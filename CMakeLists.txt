@@ -106,6 +106,7 @@ target_compile_definitions(shakedown_harness PUBLIC SHAKEDOWN_VERSION="${PROJECT
 add_subdirectory(fuzzers)
 add_subdirectory(cli)
 add_subdirectory(bench)
+add_subdirectory(ralloc)
 
 enable_testing()
 add_subdirectory(tests)
