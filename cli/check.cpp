@@ -113,8 +113,8 @@ class CheckRun {
     for (size_t number = 0; const Finding& finding : result.findings) {
       has_expected_ |= finding.signature() == arguments_.expected_signature;
       const std::optional<std::string>& folder = folders[number++];
-      const std::string command =
-          folder ? replay::repro_command(*folder) : replay::check_command(is_file ? name : "--folding", settings_);
+      const std::string command = folder ? replay::repro_command(*folder, settings_)
+                                         : replay::check_command(is_file ? name : "--folding", settings_);
       if (!arguments_.json) fmt::print("{}replay: {}\n\n", finding.report(name), command);
     }
     std::fflush(stdout);

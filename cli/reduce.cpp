@@ -63,10 +63,21 @@ std::expected<replay::Case, replay::LoadError> load_with_options(const std::stri
   if (arguments.against) {
     if (!loaded->against || loaded->against->name != arguments.against->name) loaded->finding.reset();
     loaded->against = arguments.against;
-  } else if (loaded->against) {
+  } else if (loaded->against && !replay::obstacle_to(*loaded)) {
     loaded->against = against::probe(loaded->against->name).value_or(*loaded->against);
   }
   return loaded;
+}
+
+// What an earlier run left in the folder, if it is of the same bug and still shows it. Otherwise the original.
+replay::Case starting_point(const std::string& folder, const replay::Case& original) {
+  std::optional<replay::Case> earlier = reduce::load_reduced(folder);
+  if (!earlier || !earlier->finding || earlier->finding->signature() != original.finding->signature()) return original;
+  if (earlier->shader.size() > original.shader.size()) return original;  // The folder has had a smaller one since.
+  if (earlier->against && original.against && earlier->against->name == original.against->name) {
+    earlier->against = original.against;  // With the user's consent.
+  }
+  return reduce::confirm(std::move(*earlier)).value_or(original);
 }
 
 // A case that has no folder yet is given one, as `check --out` would.
@@ -87,19 +98,15 @@ std::expected<ReductionJob, std::string> find_job(const std::string& path, const
     if (!saved) return std::unexpected(saved.error());
     job.folder = saved->folder;
     job.original.finding->subject = saved->subject;
-    job.start = reduce::load_reduced(job.folder).value_or(job.original);
+    job.start = starting_point(job.folder, job.original);
   } else if (!loaded->finding || !out.empty()) {
     const auto saved = save_finding(out.empty() ? "out" : out, *original->finding, *original);
     if (!saved) return std::unexpected(saved.error());
     job.folder = saved->folder;
   } else if (!is_folder) {
     job.folder = (fs::path(".") / path).parent_path().lexically_normal();
-  } else if (const std::optional<replay::Case> earlier = reduce::load_reduced(path)) {
-    // The folder may have been given a smaller shader since.
-    const bool is_same_bug = earlier->finding && earlier->finding->signature() == original->finding->signature();
-    if (is_same_bug && earlier->shader.size() <= original->shader.size()) {
-      job.start = reduce::confirm(*earlier).value_or(*original);
-    }
+  } else {
+    job.start = starting_point(path, job.original);
   }
   return job;
 }
@@ -196,7 +203,8 @@ ExitStatus reduce_finding(const Arguments& arguments) {
   fmt::print("stopped: {}\n", ending_of(reduction).words);
   if (has_upstream) fmt::print("report:  {}\n", (std::filesystem::path(job->folder) / "upstream/report.md").string());
   if (!kept->empty()) fmt::print("kept:    {}\n", *kept);
-  fmt::print("check:   {}\nreplay:  {}\n", replay::check_command(*file, reduction.best), replay::repro_command(*file));
+  fmt::print("check:   {}\nreplay:  {}\n", replay::check_command(*file, reduction.best),
+             replay::repro_command(*file, reduction.best));
   return ExitStatus::kClean;
 }
 

@@ -30,7 +30,11 @@ constexpr size_t kMaxShownLines = 200;
 void apply_options(const Arguments& arguments, replay::Case& replayed) {
   if (arguments.names_faults) replayed.faults = arguments.faults;
   if (arguments.passes) replayed.options.passes = arguments.passes;
-  if (arguments.against) replayed.against = arguments.against;
+  if (arguments.against && replayed.against && replayed.against->name == arguments.against->name) {
+    replayed.against->is_from_record = false;  // Its version stays, to be shown beside today's.
+  } else if (arguments.against) {
+    replayed.against = arguments.against;
+  }
   if (arguments.seed) replayed.options.behaviour.seed = *arguments.seed;
   if (arguments.input) replayed.options.behaviour.buffer = arguments.input;
 }
@@ -119,7 +123,7 @@ class ReproRun {
       print_scene(judgement.finding->pass, scene);
       if (!replayed.alteration.empty()) fmt::print("Note that {}.\n", replayed.alteration);
     }
-    if (replayed.against) print_versions(*replayed.against);
+    if (replayed.against && !replay::obstacle_to(replayed)) print_versions(*replayed.against);
     if (!replayed.faults.empty()) fmt::print("planted: {}\n", fmt::join(replayed.faults, ", "));
     fmt::print("{}: {}: {}\n", path, name_of(judgement.outcome), judgement.why);
   }

@@ -39,7 +39,7 @@ Done replace_case(const fs::path& folder, Record& record, const Finding& finding
   }
   record = std::move(*written);
   return write_whole_file(folder / "report.txt", fmt::format("{}replay: {}\n", finding.report(failing.file_name()),
-                                                             replay::repro_command(folder.string())));
+                                                             replay::repro_command(folder.string(), failing)));
 }
 
 bool is_smallest(const fs::path& folder, const Record& record, const replay::Case& failing) {

@@ -21,7 +21,8 @@ std::unexpected<std::string> failure(std::string_view action, const std::string&
 
 // Gives 0, or the error number.
 int write_new_file(const std::string& path, std::string_view contents) {
-  std::FILE* file = std::fopen(path.c_str(), "wbe");
+  unlink(path.c_str());  // What is there may be a link.
+  std::FILE* file = std::fopen(path.c_str(), "wbxe");
   if (file == nullptr) return errno;
   const bool written = contents.empty() || std::fwrite(contents.data(), contents.size(), 1, file) == 1;
   const int write_error = errno;
@@ -60,6 +61,11 @@ Done make_folder(const std::string& path) {
   std::filesystem::create_directories(path, error);
   if (error) return failure("make the folder", path, error.value());
   return {};
+}
+
+bool leads_out(const std::string& name) {
+  const std::filesystem::path path = std::filesystem::path(name).lexically_normal();
+  return path.empty() || path.is_absolute() || *path.begin() == "..";
 }
 
 std::expected<FolderLock, std::string> FolderLock::take(const std::string& folder, IfHeld if_held) {

@@ -20,6 +20,9 @@ Done write_whole_file(const std::string& path, std::string_view contents);
 // With any parents that it lacks.
 Done make_folder(const std::string& path);
 
+// Whether a name, taken from any folder, is outside it. Links are not followed.
+bool leads_out(const std::string& name);
+
 // Keeps other holders of a FolderLock out of a folder while it lives.
 class FolderLock {
  public:

@@ -77,9 +77,8 @@ std::string with_paths(std::string_view word, std::string_view input, std::strin
 // A copy of each, under the name by which it is asked for, unless that would be outside the folder.
 void write_includes(const Scratch& scratch, const LoadOptions& load) {
   for (const IncludedFile& file : load.included.value_or(std::vector<IncludedFile>())) {
-    const std::filesystem::path name = std::filesystem::path(file.name).lexically_normal();
-    if (name.empty() || name.is_absolute() || *name.begin() == "..") continue;
-    const std::filesystem::path path = scratch.path(name.string());
+    if (leads_out(file.name)) continue;
+    const std::filesystem::path path = std::filesystem::path(scratch.path(file.name)).lexically_normal();
     if (make_folder(path.parent_path())) std::ignore = write_whole_file(path, file.contents);
   }
 }

@@ -12,6 +12,7 @@
 
 #include "core/support/faults.h"
 #include "harness/against/check.h"
+#include "harness/against/consent.h"
 #include "harness/campaign/fuzz_case.h"
 #include "harness/check_file.h"
 #include "harness/isolation.h"
@@ -128,6 +129,7 @@ std::optional<std::string> obstacle_to(const Case& replayed) {
     if (find_fault(name) == nullptr) return fmt::format("this build has no fault '{}' to plant", name);
   }
   if (replayed.against) {
+    if (std::optional<std::string> refusal = against::lack_of_consent(replayed)) return refusal;
     const auto target = against::parse_target(replayed.against->name);
     const auto program = target ? against::program_of(*target) : std::unexpected(target.error());
     if (!program) return program.error();
@@ -204,6 +206,10 @@ std::string shell_word(std::string_view word) {
   return text + "'";
 }
 
-std::string repro_command(std::string_view path) { return "shakedown repro " + shell_path(path); }
+std::string repro_command(std::string_view path, const Case& replayed) {
+  const std::string option =
+      against::need_of_consent(replayed) ? " --against " + shell_word(replayed.against->name) : "";
+  return fmt::format("shakedown repro {}{}", shell_path(path), option);
+}
 
 }  // namespace shakedown::replay

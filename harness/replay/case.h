@@ -21,6 +21,7 @@ namespace shakedown::replay {
 struct OutsideTarget {
   std::string name;
   std::string version;
+  bool is_from_record = false;  // A file names it, and the user has not.
 };
 
 struct Case {
@@ -64,7 +65,7 @@ Done save_case(const std::string& folder, std::string_view name, const Case& sav
 // The case that `check` makes of a file. It reads the files that the shader includes.
 Case case_of_file(const std::string& path, std::string contents, LoadOptions load, CheckOptions options);
 
-// Why this build cannot run the case at all, if it cannot.
+// Why this build cannot or may not run the case at all, if so.
 std::optional<std::string> obstacle_to(const Case& replayed);
 
 // Runs it in this process, with its faults planted. That is fast, but a case may crash, hang or spoil the process.
@@ -84,7 +85,7 @@ std::string check_command(std::string_view file, const Case& replayed);
 // Quoted, if a POSIX shell needs that.
 std::string shell_word(std::string_view word);
 
-// As in "shakedown repro 'my findings/x'".
-std::string repro_command(std::string_view path);
+// As in "shakedown repro 'my findings/x'", with --against if the case does not run without.
+std::string repro_command(std::string_view path, const Case& replayed);
 
 }  // namespace shakedown::replay

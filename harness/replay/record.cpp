@@ -101,6 +101,13 @@ class Keys {
 
   std::string text(const char* key) const { return get<std::string>(key); }
 
+  // A part of a signature, which is the name of a folder.
+  std::string name(const char* key) const {
+    std::string value = text(key);
+    if (value.contains('/')) throw BadKey(key);
+    return value;
+  }
+
   uint64_t number(const char* key, uint64_t otherwise, uint64_t least = 0, uint64_t most = UINT64_MAX) const {
     const uint64_t value = get(key, otherwise);
     if ((has(key) && !object_[key].is_number_unsigned()) || value < least || value > most) throw BadKey(key);
@@ -141,10 +148,16 @@ void read_check_options(const Keys& keys, CheckOptions& options) {
   if (keys.has("input")) inputs.buffer = input_words(keys.text("input"));
 }
 
-// A record may come from anyone, so it can name no file outside its folder.
-std::expected<std::string, LoadError> read_member(const fs::path& folder, const Keys& keys, const char* key,
-                                                  Case& loaded) {
-  const fs::path path = folder / fs::path(keys.text(key)).filename();
+// A record may come from anyone, so it can name no file outside its folder, by a path or by a link.
+std::expected<std::string, LoadError> read_member(const fs::path& record, std::string_view subfolder, const Keys& keys,
+                                                  const char* key, Case& loaded) {
+  const fs::path path = record.parent_path() / subfolder / fs::path(keys.text(key)).filename();
+  if (std::error_code error; fs::exists(path, error)) {
+    const fs::path home = fs::canonical(record, error).parent_path();
+    if (leads_out(fs::relative(path, home, error)) || !fs::is_regular_file(path, error)) {
+      return std::unexpected(LoadError{fmt::format("{} is not a file in the finding's own folder", path.string())});
+    }
+  }
   auto contents = read_shader_file(path);
   if (!contents) return std::unexpected(LoadError{contents.error()});
   if (keys.has("checksum") && keys.text("checksum") != checksum_of(loaded.extension, *contents)) {
@@ -157,14 +170,14 @@ std::expected<Case, LoadError> case_of_record(const fs::path& path, const Keys& 
   Case loaded;
   const std::string file = fs::path(keys.text("shader")).filename();
   loaded.extension = file.substr(file.find('.') + 1);
-  auto shader = read_member(path.parent_path(), keys, "shader", loaded);
+  auto shader = read_member(path, "", keys, "shader", loaded);
   if (!shader) return std::unexpected(shader.error());
   loaded.shader = std::move(*shader);
 
   loaded.load.included.emplace();
   for (const Record& entry : keys.get("includes", Record::array())) {
     const Keys include(entry);
-    auto text = read_member(path.parent_path() / kIncludeFolder, include, "file", loaded);
+    auto text = read_member(path, kIncludeFolder, include, "file", loaded);
     if (!text) return std::unexpected(text.error());
     loaded.load.included->push_back({include.text("includer"), include.text("name"), include.get("quoted", true),
                                      include.text("path"), std::move(*text)});
@@ -183,11 +196,11 @@ std::expected<Case, LoadError> case_of_record(const fs::path& path, const Keys& 
   loaded.target = keys.text("target");
   if (keys.has("against")) {
     const auto against = keys.get<Record>("against");
-    loaded.against = {Keys(against).text("name"), Keys(against).text("version")};
+    loaded.against = {Keys(against).text("name"), Keys(against).text("version"), true};
   }
   if (keys.has("signature")) {
-    loaded.finding = {keys.text("oracle"), keys.text("rule"), keys.text("subject"), keys.text("detail"),
-                      keys.text("pass")};
+    loaded.finding = {keys.name("oracle"), keys.name("rule"), keys.text("subject"), keys.text("detail"),
+                      keys.name("pass")};
   }
   loaded.needs_sanitizers = keys.get("needs_sanitizers", false);
   loaded.version = keys.text("version");
@@ -229,6 +242,9 @@ std::expected<Record, std::string> write_files(const fs::path& folder, std::stri
     // Named by its contents, so that the folder's cases can share it.
     const std::string checksum = checksum_of(saved.extension, included.contents);
     const std::string file = checksum + ".glsl";
+    if (std::error_code ignored; fs::is_symlink(folder / kIncludeFolder, ignored)) {
+      return std::unexpected(fmt::format("{} is a link, and not a folder", (folder / kIncludeFolder).string()));
+    }
     Done done = make_folder(folder / kIncludeFolder);
     if (done) done = write_whole_file(folder / kIncludeFolder / file, included.contents);
     if (!done) return std::unexpected(done.error());

@@ -119,9 +119,15 @@ TEST_F(Program, JudgesAnOutsideCompilerFromCheckToRepro) {
   const Outcome found = shakedown("check mask.comp --against 'cmd:sh bad.sh {in} {out}' --out out");
   EXPECT_EQ(found.status, 1) << found.errors;
   EXPECT_THAT(found.out, HasSubstr("replay: shakedown repro out/findings/behaviour-wrong-value-cmd-"));
-  EXPECT_EQ(shakedown("repro out").status, 1);
+  const std::string consent = " --against 'cmd:sh bad.sh {in} {out}'";
+  EXPECT_THAT(found.out, HasSubstr(consent));
+  const Outcome refused = shakedown("repro out");
+  EXPECT_EQ(refused.status, 125);
+  EXPECT_THAT(refused.out, HasSubstr(consent));
+  EXPECT_THAT(shakedown("reduce out/findings/*").errors, HasSubstr(consent));
+  EXPECT_EQ(shakedown("repro out" + consent).status, 1);
   EXPECT_EQ(shakedown("repro out --against 'cmd:cp {in} {out}'").status, 0);
-  EXPECT_THAT(shakedown("reduce out/findings/*").out, HasSubstr("upstream/report.md"));
+  EXPECT_THAT(shakedown("reduce out/findings/*" + consent).out, HasSubstr("upstream/report.md"));
 
   const Outcome missing = shakedown("fuzz --against 'cmd:./absent {in} {out}'");
   EXPECT_EQ(missing.status, 2);

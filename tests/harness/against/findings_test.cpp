@@ -39,6 +39,7 @@ TEST_F(Findings, OfOneBugShareAFolderAndOfAnotherDoNot) {
   // The unreduced shader replays under the signature of the reduced one.
   replay::Case saved = replay::load_case(first.folder).value();
   EXPECT_THAT(ingredients_of(*saved.finding), ElementsAre("ixor"));
+  saved.against->is_from_record = false;
   EXPECT_EQ(judge(saved, replay::run_case(saved)).outcome, replay::Outcome::kReproduces);
   saved.against->name = "cmd:cp {in} {out}";
   EXPECT_EQ(judge(saved, replay::run_case(saved)).outcome, replay::Outcome::kGone);

@@ -86,7 +86,7 @@ TEST_F(Folders, KeepACountAndTheSmallestCase) {
   ASSERT_TRUE(save_finding(root, finding, {.shader = "small", .extension = "comp", .target = "glsl"}));
   const SavedFinding last = save_finding(root, finding, {"the largest", "vert"}).value();
   EXPECT_EQ(last.count, 3U);
-  EXPECT_THAT(last.report, testing::EndsWith(fmt::format("\nreplay: {}\n", repro_command(last.folder))));
+  EXPECT_THAT(last.report, testing::EndsWith(fmt::format("\nreplay: {}\n", repro_command(last.folder, {}))));
   std::set<std::string> files;
   for (const auto& entry : fs::directory_iterator(last.folder)) files.insert(entry.path().filename());
   EXPECT_THAT(files, ElementsAre("finding.json", "report.txt", "shader.comp"));
@@ -164,6 +164,22 @@ TEST_F(Folders, SayWhatIsWrongWithARecord) {
   const std::string folder = saved(wrong_shift());
   fs::resize_file(folder + "/finding.json", 100);
   EXPECT_THAT(load_case(folder).error().message, HasSubstr("finding.json is cut short"));
+}
+
+TEST_F(Folders, LeadToNoFileOutside) {
+  EXPECT_THAT(error_with("pass", "a/../../b").message, HasSubstr("damaged: \"pass\""));
+  const std::string folder = saved(wrong_shift());
+  fs::create_directory_symlink(folder, root + "/link");
+  EXPECT_TRUE(load_case(root + "/link"));
+
+  fs::rename(folder + "/shader.comp", root + "/other.comp");
+  fs::create_symlink(root + "/other.comp", folder + "/shader.comp");
+  EXPECT_THAT(load_case(folder).error().message, HasSubstr("not a file in the finding's own folder"));
+
+  Case including = wrong_shift();
+  including.load.included = {{"shader.comp", "a.h", true, "a.h", ""}};
+  fs::create_directory_symlink(root, folder + "/include");
+  EXPECT_THAT(save_case(folder, "reduced", including).error(), HasSubstr("is a link"));
 }
 
 TEST_F(Folders, NoticeAShaderThatIsCutShortButNotNewLineEnds) {
