@@ -226,7 +226,7 @@ void add_fuzz(CLI::App& program, Arguments& arguments) {
   command->add_option("--out", arguments.out, "The campaign's folder, new or resumed (default out)")->type_name("DIR");
   command
       .repeated("--target", arguments.targets, "NAME",
-                "One from `list targets`, or `all` (default: spirv,glsl,folding)")
+                "One from `list targets`, or `all` (default: spirv,glsl,folding,algebra)")
       ->delimiter(',');
   command.repeated("--corpus", arguments.corpus_folders, "DIR", "Shaders to start from; they are only read");
   command->add_flag("--stop-at-first", arguments.stop_at_first, "End at the first finding");

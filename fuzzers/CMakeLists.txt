@@ -5,7 +5,7 @@ shakedown_compile_by_folder(shakedown_fuzzers)
 target_link_libraries(shakedown_fuzzers PUBLIC shakedown_harness)
 
 # The libFuzzer programs go beside the shakedown program, which looks for them there. So do their dictionaries.
-foreach(target IN ITEMS spirv glsl folding pass glsl-bytes spirv-bytes script-bytes)
+foreach(target IN ITEMS spirv glsl folding algebra pass glsl-bytes spirv-bytes script-bytes)
   set(program shakedown-fuzz-${target})
   add_executable(${program} entry/entry.cpp)
   target_compile_definitions(${program} PRIVATE SHAKEDOWN_TARGET="${target}")

@@ -52,10 +52,13 @@ constexpr auto kOptimizerPasses = std::to_array<std::string_view>({
 
 }  // namespace
 
-Recipe draw_outside_recipe(Random& random, const against::Target& target, bool only_expressions) {
-  Recipe recipe;
-  if (only_expressions || random.percent(kExpressionsPercent)) recipe.focus = Recipe::Focus::kExpressions;
-  if (recipe.focus == Recipe::Focus::kExpressions || target.kind == against::Target::Kind::kVulkan) {
+Recipe draw_outside_recipe(Random& random, const against::Target& target, Recipe::Focus focus) {
+  Recipe recipe = {.focus = focus};
+  if (focus == Recipe::Focus::kConstants ||
+      (focus == Recipe::Focus::kAnything && random.percent(kExpressionsPercent))) {
+    recipe.focus = Recipe::Focus::kExpressions;
+  }
+  if (recipe.focus != Recipe::Focus::kAnything || target.kind == against::Target::Kind::kVulkan) {
     recipe.stage = Stage::kCompute;
   }
   // Where a front end is the prey, some shaders go where glslang is known to be weak. For the other targets, it is the

@@ -10,8 +10,8 @@
 
 namespace shakedown::fuzz {
 
-// Most shaders are many expressions, which share the cost of starting the target. With `only_expressions`, all are.
-Recipe draw_outside_recipe(Random& random, const against::Target& target, bool only_expressions);
+// Most shaders are many expressions, which share the cost of starting the target. `focus` is that of our fuzz target.
+Recipe draw_outside_recipe(Random& random, const against::Target& target, Recipe::Focus focus);
 
 // The target for one input. Only `spirv-opt` with no flags varies: it gets -O, -Os, or passes drawn from the input's
 // hash.

@@ -69,6 +69,20 @@ PassList draw_pass_order(Random& random, Start start, int length) {
   return writer.order;
 }
 
+PassList draw_algebra_order(Random& random, Start start) {
+  OrderWriter writer;
+  if (start == Start::kTree) {
+    writer.append_some(random, {"fold_constants"});
+    writer.append(*find_pass("simplify_algebra"));
+    if (random.percent(85)) return writer.order;
+    writer.append(*find_pass(kTreeToSsa));
+    writer.append(*find_pass("lower_vars_to_ssa"));
+  }
+  writer.append_some(random, {"opt_copy_prop", "opt_cse"});
+  writer.append(*find_pass("opt_algebraic"));
+  return writer.order;
+}
+
 PassList mutate_pass_order(Random& random, Start start, PassList order) {
   const Pass* added = nullptr;
   if (!order.empty() && (random.percent(60) || order.size() >= kLongestMutatedOrder)) {

@@ -12,6 +12,9 @@ enum class Start : bool { kTree, kSsa };
 // Beside the passes that prepare a shader for the others, it has up to `length` of each IR.
 PassList draw_pass_order(Random& random, Start start, int length = 24);
 
+// The few passes that match expressions, after those that lay them bare.
+PassList draw_algebra_order(Random& random, Start start);
+
 // With one pass added, dropped, repeated or moved.
 PassList mutate_pass_order(Random& random, Start start, PassList order);
 

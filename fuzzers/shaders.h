@@ -25,6 +25,7 @@ struct Recipe {
     kAnything,
     kConstants,    // Little but expressions whose operands are all constant, each written to an output.
     kExpressions,  // The same, with operands that are all constant, partly constant, or loaded at run time.
+    kAlgebra,      // Little but the shapes that algebraic rules match or might match, each written to an output.
   };
 
   std::optional<Stage> stage = {};

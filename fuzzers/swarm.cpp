@@ -9,42 +9,48 @@ namespace {
 struct Odds {
   Feature feature;
   unsigned percent;
+  unsigned percent_for_control_flow;
   Feature needs = Feature::kAlways;  // One from an earlier row.
 };
 
 constexpr auto kOdds = std::to_array<Odds>({
-    {Feature::kFloats, 50},
-    {Feature::kVectors, 60},
-    {Feature::kSizedTypes, 50},
-    {Feature::kMatrices, 35, Feature::kFloats},
-    {Feature::kArrays, 50},
-    {Feature::kStructs, 30},
-    {Feature::kDynamicIndices, 60},
-    {Feature::kGlobals, 35},
-    {Feature::kIfs, 75},
-    {Feature::kLoops, 60},
-    {Feature::kSwitches, 30},
-    {Feature::kJumps, 60},
-    {Feature::kCalls, 40},
-    {Feature::kAtomics, 15},
-    {Feature::kPrecise, 40, Feature::kFloats},
-    {Feature::kMixedSigns, 40},
-    {Feature::kSpecConstants, 20},
-    {Feature::kConstantExpressions, 60},
-    {Feature::kUndefinedFloats, 30, Feature::kFloats},
-    {Feature::kLaidOutBlocks, 25},
-    {Feature::kTexels, 10},
-    {Feature::kIntrinsics, 15},
-    {Feature::kOddBlocks, 30},
+    {Feature::kFloats, 50, 10},
+    {Feature::kVectors, 60, 15},
+    {Feature::kSizedTypes, 50, 10},
+    {Feature::kMatrices, 35, 0, Feature::kFloats},
+    {Feature::kArrays, 50, 35},
+    {Feature::kStructs, 30, 10},
+    {Feature::kDynamicIndices, 60, 60},
+    {Feature::kGlobals, 35, 25},
+    {Feature::kIfs, 75, 100},
+    {Feature::kLoops, 60, 85},
+    {Feature::kSwitches, 30, 35},
+    {Feature::kJumps, 60, 85},
+    {Feature::kCalls, 40, 45},
+    {Feature::kAtomics, 15, 5},
+    {Feature::kPrecise, 40, 0, Feature::kFloats},
+    {Feature::kMixedSigns, 40, 10},
+    {Feature::kSpecConstants, 20, 0},
+    {Feature::kConstantExpressions, 60, 0},
+    {Feature::kUndefinedFloats, 30, 50, Feature::kFloats},
+    {Feature::kLaidOutBlocks, 25, 0},
+    {Feature::kTexels, 10, 0},
+    {Feature::kIntrinsics, 15, 5},
+    {Feature::kOddBlocks, 30, 30},
+    {Feature::kDeadCode, 25, 15},
+    {Feature::kFewOutputs, 15, 45},
+    {Feature::kDenseBranches, 0, 100},
 });
 
 }  // namespace
 
-Swarm::Swarm(uint64_t seed, bool allow_sized_types) : Random(seed) {
-  features_ = 1U << static_cast<unsigned>(Feature::kAlways);
+Theme draw_theme(Random& random) { return random.percent(35) ? Theme::kControlFlow : Theme::kNone; }
+
+Swarm::Swarm(uint64_t seed, Theme theme, bool allow_sized_types) : Random(seed) {
+  set(Feature::kAlways, true);
   for (const Odds& odds : kOdds) {
     const bool is_allowed = has(odds.needs) && (allow_sized_types || odds.feature != Feature::kSizedTypes);
-    if (percent(odds.percent) && is_allowed) features_ |= 1U << static_cast<unsigned>(odds.feature);
+    set(odds.feature, percent(theme == Theme::kNone ? odds.percent : odds.percent_for_control_flow) && is_allowed);
   }
   const bool is_sized = has(Feature::kSizedTypes);
   for (int count = between(1, 3); count > 0; --count) {
@@ -69,7 +75,7 @@ Numeric Swarm::real() { return pick(reals_); }
 
 Numeric Swarm::numeric() {
   const unsigned count = width();
-  if (percent(10)) return kBool.wide(count);
+  if (percent(has(Feature::kDenseBranches) ? 25 : 10)) return kBool.wide(count);
   return (has(Feature::kFloats) && percent(45) ? real() : integer()).wide(count);
 }
 

@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -39,6 +41,9 @@ enum class Feature : uint8_t {
   kTexels,           // SPIR-V: images and samplers.
   kIntrinsics,       // SPIR-V: built-ins, derivatives, barriers and subgroups.
   kOddBlocks,        // SPIR-V: blocks that are unreachable, or out of order.
+  kDeadCode,         // Code that no run reaches, though no pass can tell. It needs no guards.
+  kFewOutputs,       // Much of what is computed is not shown, so that passes have code to remove.
+  kDenseBranches,    // Many branches and jumps, with the least of expressions between them.
 
   // These are drawn only for GLSL.
   kRuleShapes,
@@ -55,6 +60,11 @@ enum class Feature : uint8_t {
   kMacros,
 };
 
+// Independent draws seldom turn on all that one kind of pass works on, and turn off the rest. A theme does.
+enum class Theme : bool { kNone, kControlFlow };
+
+Theme draw_theme(Random& random);
+
 // A row in a generator's table of the things that it can make.
 template <class Action>
 struct Choice {
@@ -66,7 +76,7 @@ struct Choice {
 class Swarm : public Random {
  public:
   // A mutator may be given a shader that cannot have sized types.
-  explicit Swarm(uint64_t seed, bool allow_sized_types = true);
+  explicit Swarm(uint64_t seed, Theme theme = Theme::kNone, bool allow_sized_types = true);
 
   bool has(Feature feature) const { return ((features_ >> static_cast<unsigned>(feature)) & 1) != 0; }
 
@@ -90,6 +100,10 @@ class Swarm : public Random {
   Numeric real();     // A scalar.
   Numeric numeric();
   unsigned width();
+
+  // The depth to give an expression for which `most` was asked.
+  int depth_within(int most) { return has(Feature::kDenseBranches) ? std::min(most, between(0, 1)) : most; }
+
   Stage stage();
 
   // By weight, from the rows whose feature is on.

@@ -11,7 +11,8 @@ namespace shakedown::fuzz {
 namespace {
 
 constexpr unsigned kFreshPercent = 50;
-constexpr unsigned kRandomOrderPercent = 35;
+constexpr unsigned kFreshAlgebraPercent = 80;  // A fresh shader has twenty new shapes, and a mutant has one.
+constexpr unsigned kRandomOrderPercent = 50;
 constexpr unsigned kOrderMutationPercent = 20;
 constexpr int kDrawsForOutside = 100;
 constexpr int kLengthBeforeLastPass = 4;
@@ -29,6 +30,7 @@ Target::Target(const TargetInfo& info, std::optional<against::Target> outside)
   if ((info.reads & TargetInfo::kSpirv) != 0 && !(outside_ && outside_->compiles_glsl())) languages_.push_back(&kSpirv);
   if ((info.reads & TargetInfo::kScripts) != 0) languages_.push_back(&kScript);
   if (!info.pass().empty()) last_passes_ = {find_pass(info.pass())};
+  if (info.name == "algebra") recipe_.focus = Recipe::Focus::kAlgebra;
   if (info.name == "folding") {
     recipe_.focus = Recipe::Focus::kConstants;
     last_passes_ = {find_pass("fold_constants"), find_pass("opt_constant_folding")};
@@ -49,6 +51,7 @@ std::optional<PassList> Target::draw_order(const Language& language, Random& ran
   if (!last_passes_.empty()) {
     return fitted(draw_pass_order(random, language.start, kLengthBeforeLastPass), language, random);
   }
+  if (recipe_.focus == Recipe::Focus::kAlgebra) return draw_algebra_order(random, language.start);
   if (!random.percent(kRandomOrderPercent)) return std::nullopt;
   return draw_pass_order(random, language.start);
 }
@@ -72,8 +75,7 @@ bool Target::suits_outside(std::string_view input) const {
 
 // A shader is far cheaper to make than to run, so one that asks for more than a device has is drawn again.
 std::string Target::generate_for_outside(Random& random) const {
-  const Recipe recipe =
-      draw_outside_recipe(random, *outside_, /*only_expressions=*/recipe_.focus != Recipe::Focus::kAnything);
+  const Recipe recipe = draw_outside_recipe(random, *outside_, recipe_.focus);
   const Language& language = *random.pick(languages_);
   for (int draws = 1;; ++draws) {
     std::string shader = language.generate(random.bits(), recipe);
@@ -89,7 +91,8 @@ std::string Target::generate(Random& random) const {
 }
 
 std::string Target::mutate(std::string_view input, Random& random) const {
-  if (random.percent(kFreshPercent)) return generate(random);
+  const bool is_algebra = recipe_.focus == Recipe::Focus::kAlgebra;
+  if (random.percent(is_algebra ? kFreshAlgebraPercent : kFreshPercent)) return generate(random);
   const Language& language = language_of(input);
   std::optional<PassList> order = campaign::order_in(input);
   const std::string original = campaign::with_order(input, std::nullopt);

@@ -20,6 +20,7 @@ constexpr auto kFeatureOdds = std::to_array<FeatureOdds>({
     {Feature::kSwitches, 0, kSince130},
     {Feature::kPrecise, 0, {400, 320}},
     {Feature::kAtomics, 0, kSince430},
+    {Feature::kDeadCode, 0, kSince130},
     {Feature::kRuleShapes, 50, kSince450},
     {Feature::kSideEffects, 30},
     {Feature::kImplicitConversions, 25, kDesktop120},
@@ -36,10 +37,11 @@ constexpr auto kFeatureOdds = std::to_array<FeatureOdds>({
 
 }  // namespace
 
-Context::Context(uint64_t seed, const Dialect& written_in)
-    : Swarm(seed, written_in.allows_sized_types), dialect(written_in) {
+Context::Context(uint64_t seed, const Dialect& written_in, Theme theme)
+    : Swarm(seed, theme, written_in.allows_sized_types), dialect(written_in) {
   for (const FeatureOdds& odds : kFeatureOdds) {
-    set(odds.feature, (odds.percent == 0 ? has(odds.feature) : percent(odds.percent)) && offers(odds.since));
+    const unsigned chance = theme == Theme::kNone ? odds.percent : odds.percent / 4;
+    set(odds.feature, (odds.percent == 0 ? has(odds.feature) : percent(chance)) && offers(odds.since));
   }
   const auto keep_if = [&](Feature feature, bool is_possible) { set(feature, has(feature) && is_possible); };
   keep_if(Feature::kSpecConstants, dialect.is_vulkan());

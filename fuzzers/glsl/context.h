@@ -59,7 +59,7 @@ struct Surroundings {
 
 class Context : public Swarm, public Surroundings {
  public:
-  Context(uint64_t seed, const Dialect& written_in);
+  Context(uint64_t seed, const Dialect& written_in, Theme theme = Theme::kNone);
 
   bool offers(const Since& since) const { return dialect.offers(since); }
   bool is_in(Stage stage) const { return dialect.stage == stage; }

@@ -33,7 +33,8 @@ void Statements::block(std::string_view opening, std::string_view closing, std::
   if (!first.empty()) line(first);
   ++budget_;  // So that it is seldom empty.
   run(c_.percent(5) ? 0 : c_.between(1, 3));
-  if (c_.has(Feature::kJumps) && last.empty() && opening.contains("if") && c_.percent(15)) {
+  if (c_.has(Feature::kJumps) && last.empty() && (opening.contains("if") || opening.contains("else")) &&
+      c_.percent(c_.has(Feature::kDenseBranches) ? 35 : 15)) {
     if (const std::string jump = draw_jump(); !jump.empty()) line(jump);
   }
   if (!last.empty()) line(last);
@@ -97,6 +98,17 @@ void Statements::shadowing_block() {
       [](const Place& variable) { return variable.access == Place::Access::kVariable && variable.type.is_value(); });
   if (!hidden || nesting_ >= kMaxNesting) return;
   block("{", "}", fmt::format("{} = {};", hidden->type.declare(hidden->text), e_.object(hidden->type, 1)));
+}
+
+// No square leaves 2 when divided by 4. The variable keeps a front end from seeing what the passes will: that a divisor
+// is 0, or that an index or a count is out of range.
+void Statements::dead_block() {
+  if (nesting_ >= kMaxNesting) return;
+  const std::string test = fmt::format("if (({0} * {0} & 3) == 2) {{", e_.value(kInt, 0));
+  const std::string name = c_.new_name('w');
+  const std::string outer = std::exchange(e_.unguarded, name);
+  block(test, "}", fmt::format("int {} = {};", name, c_.one_of({0, 0, 0, -1, 4, 32, 64, 0x7fffffff})));
+  e_.unguarded = outer;
 }
 
 void Statements::conditional_text() {

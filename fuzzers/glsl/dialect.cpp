@@ -69,6 +69,7 @@ Dialect draw_dialect(Random& random, const Recipe& recipe) {
                              recipe.suits_glslang};
     if (!dialect.offers(kStageVersions[std::to_underlying(stage)])) continue;
     if ((recipe.suits_glslang || recipe.is_for_vulkan) && !dialect.is_vulkan()) continue;
+    if (recipe.focus == Recipe::Focus::kAlgebra && !dialect.offers(kSince450)) continue;
     total += row.weight;
     if (random.below(total) < row.weight) chosen = dialect;
   }

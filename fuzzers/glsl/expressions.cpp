@@ -34,6 +34,7 @@ bool converts_implicitly(const Context& context, Numeric from, Numeric to) {
 }  // namespace
 
 std::string Expressions::value(Numeric type, int depth) {
+  depth = c_.depth_within(depth);
   return depth <= 0 ? leaf(type) : operation(type, depth, /*may_be_loose=*/false);
 }
 

@@ -70,6 +70,9 @@ class Expressions {
 
   Context& context() { return c_; }
 
+  // In dead code, an int that may stand for any operand that has a guard.
+  std::string unguarded;
+
  private:
   // What the operands of one use of a pattern share.
   struct Use {
@@ -88,6 +91,7 @@ class Expressions {
   std::string interpolated(Numeric type);
   std::string fitting_float(Numeric real, Numeric integer, int depth);
 
+  bool drops_guard() { return !unguarded.empty() && !is_constant_ && c_.percent(70); }
   std::string leaf(Numeric type);
   Place descend(Place place, FunctionRef<bool(const Type&)> is_wanted);
   std::string index(unsigned length);

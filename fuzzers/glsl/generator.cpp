@@ -18,7 +18,7 @@ constexpr unsigned kMaxVectorsInType = 12;
 
 class Generator {
  public:
-  Generator(uint64_t seed, const Dialect& dialect) : c_(seed, dialect) {
+  Generator(uint64_t seed, const Dialect& dialect, Theme theme) : c_(seed, dialect, theme) {
     c_.interface = &interface_;
     if (c_.has(Feature::kSizedTypes)) interface_.require(kSizedTypesExtension);
   }
@@ -35,14 +35,10 @@ class Generator {
       if (c_.has(Feature::kConstantExpressions) && c_.percent(35)) statements_.observe_constants();
       for (int count = c_.has(Feature::kRuleShapes) ? c_.between(1, 4) : 0; count > 0; --count)
         statements_.observe_shape();
-      statements_.write(c_.between(1, 4));
+      statements_.write(statement_count(4));
       for (const Function& callee : std::vector(c_.callees)) statements_.call(callee);
-      statements_.write(c_.between(1, 5));
-      for (const Place& variable : std::vector(c_.scope)) {
-        if (variable.access == Place::Access::kVariable || variable.access == Place::Access::kShared) {
-          statements_.observe(variable);
-        }
-      }
+      statements_.write(statement_count(5));
+      observe_variables();
     });
     return text();
   }
@@ -71,7 +67,31 @@ class Generator {
     return text();
   }
 
+  std::string algebra() {
+    for (const Feature feature : {Feature::kBlocks, Feature::kVaryings, Feature::kDistances, Feature::kNeighbours,
+                                  Feature::kBuiltInVariables, Feature::kTextures, Feature::kImages, Feature::kMacros}) {
+      c_.set(feature, false);
+    }
+    interface_.declare_variables();
+    add_main([&] {
+      for (int count = c_.between(12, 24); count > 0; --count) statements_.observe_shape();
+    });
+    return text();
+  }
+
  private:
+  int statement_count(int most) { return c_.between(1, most) * (c_.has(Feature::kDenseBranches) ? 2 : 1); }
+
+  void observe_variables() {
+    bool has_shown_one = false;
+    for (const Place& variable : std::vector(c_.scope.rbegin(), c_.scope.rend())) {
+      if (variable.access != Place::Access::kVariable && variable.access != Place::Access::kShared) continue;
+      if (has_shown_one && c_.has(Feature::kFewOutputs) && c_.percent(65)) continue;
+      statements_.observe(variable);
+      has_shown_one = true;
+    }
+  }
+
   std::string text() const { return interface_.text(structs_) + globals_ + statements_.text + late_functions_; }
 
   void repeat_if(Feature feature, void (Generator::*add)()) {
@@ -198,7 +218,7 @@ class Generator {
     }
     if (!callee.is_pure || c_.percent(60)) {
       declare_locals(c_.between(0, 1));
-      statements_.write(c_.between(1, 4));
+      statements_.write(statement_count(4));
       for (const Place& local : std::vector(c_.scope.begin() + std::ssize(globals), c_.scope.end())) {
         if (local.is_writable() && c_.percent(50)) statements_.observe(local);
       }
@@ -252,7 +272,9 @@ class Generator {
 std::string generate_glsl(uint64_t seed, const Recipe& recipe) {
   Random random(seed);
   const glsl::Dialect dialect = glsl::draw_dialect(random, recipe);
-  glsl::Generator generator(random.bits(), dialect);
+  const Theme theme = recipe.focus == Recipe::Focus::kAnything ? draw_theme(random) : Theme::kNone;
+  glsl::Generator generator(random.bits(), dialect, theme);
+  if (recipe.focus == Recipe::Focus::kAlgebra) return generator.algebra();
   if (recipe.focus == Recipe::Focus::kExpressions) return generator.expressions();
   return recipe.focus == Recipe::Focus::kConstants ? generator.constants() : generator.anything();
 }

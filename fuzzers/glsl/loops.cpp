@@ -189,8 +189,11 @@ void Statements::loop() {
 
   const auto entry = std::ranges::find(c_.scope, name, &Place::text);
   entry->limit = 0;
-  if (outlives) return observe(Place(*entry));
-  c_.scope.erase(entry);
+  if (!outlives) {
+    c_.scope.erase(entry);
+  } else if (!c_.has(Feature::kFewOutputs)) {
+    observe(Place(*entry));
+  }
 }
 
 }  // namespace shakedown::fuzz::glsl

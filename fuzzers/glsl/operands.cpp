@@ -55,6 +55,7 @@ std::string Expressions::constant_equal_to(int number) {
 
 std::string Expressions::below(Numeric type, unsigned limit, int depth) {
   const auto number = [&](unsigned bits) { return literal(type, splat(bits)); };
+  if (drops_guard()) return converted(unguarded, kInt, type);
   if (c_.percent(35)) return literal(type, draw_below(c_, limit));
   if (!c_.offers(kSince130)) {
     const std::string first = literal(type, draw_below(c_, limit));
@@ -69,6 +70,7 @@ std::string Expressions::below(Numeric type, unsigned limit, int depth) {
 }
 
 std::string Expressions::divisor(Numeric type, int depth) {
+  if (drops_guard()) return converted(unguarded, kInt, type);
   if (c_.percent(60) || !c_.offers(kSince130)) {
     return constant(type, type.is_signed ? Domain::kSignedDivisor : Domain::kUnsignedDivisor);
   }

@@ -19,7 +19,7 @@ std::string_view draw_component_names(Random& random) {
 }  // namespace
 
 std::string Expressions::leaf(Numeric type) {
-  if (c_.percent(type.is_bool() ? 8 : 15)) return constant(type);
+  if (c_.percent((type.is_bool() ? 8 : 15) * (c_.has(Feature::kDenseBranches) ? 2 : 1))) return constant(type);
   const auto is_same = [&](const Type& other) { return other.is_numeric() && other.numeric == type; };
   const auto converts = [&](const Type& other) {
     return other.is_numeric() && (type.is_float() || !other.numeric.is_float());

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "fuzzers/glsl/expressions.h"
+#include "fuzzers/patterns.h"
 #include "passes/ssa/algebraic/rule.h"
 #include "passes/tree/algebraic/rule.h"
 
@@ -283,7 +284,13 @@ std::string Expressions::shape(Numeric type, int depth, std::string_view first_o
 }
 
 Expressions::Shape Expressions::loose_shape(int depth) {
-  const Term& pattern = c_.pick(rule_patterns());
+  static const std::vector<Op> kOps = [] {
+    std::vector<Op> ops;
+    for (const OpSpelling& row : kOpSpellings) ops.push_back(row.op);
+    return ops;
+  }();
+  Term pattern = c_.pick(rule_patterns());
+  if (c_.percent(kInventedPercent)) pattern = invent_pattern(c_, pattern.op, kOps);
   return ShapeWriter(*this, pattern, c_.numeric(), depth).write();
 }
 

@@ -39,6 +39,9 @@ void Statements::run(int count) {
       {3, Feature::kMacros, &Statements::conditional_text},
       {7, Feature::kLoops, &Statements::loop},
       {4, Feature::kJumps, &Statements::jump},
+      {4, Feature::kDeadCode, &Statements::dead_block},
+      {9, Feature::kDenseBranches, &Statements::selection},
+      {4, Feature::kDenseBranches, &Statements::jump},
   });
   // A kind that cannot stand here writes nothing, and another is drawn.
   for (int attempts = 4 * count; count > 0 && budget_ > 0 && attempts > 0; --attempts) {
@@ -161,7 +164,7 @@ void Statements::compound_assignment() {
 }
 
 void Statements::observation() {
-  if (!has_outputs()) return;
+  if (!has_outputs() || (c_.has(Feature::kFewOutputs) && c_.percent(70))) return;
   const Numeric type = c_.numeric();
   const int depth = c_.between(1, 3);
   if (c_.percent(40)) return write_output(type, e_.loose_value(type, depth), /*is_exact=*/false);

@@ -59,6 +59,7 @@ class Statements {
   void selection();
   void multiway();
   void shadowing_block();
+  void dead_block();
   void conditional_text();
   std::string draw_jump();
   void jump();

@@ -75,8 +75,11 @@ uint64_t draw_operand(Random& random, Operation operation, size_t operand, std::
     }
     case Guard::kConvertible:
       return draw_convertible(random, type, operation.signature->result.bits, operation.op->op == ssa::Op::kFToS);
-    default: return draw_related(random, type, earlier);
+    default: break;
   }
+  // What shaders give `and` is mostly a mask of the low bits.
+  if (operation.op->op == ssa::Op::kIAnd && random.percent(35)) return bit_mask(1 + random.below(type.bits));
+  return draw_related(random, type, earlier);
 }
 
 }  // namespace shakedown::fuzz::spirv

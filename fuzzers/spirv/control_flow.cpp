@@ -267,6 +267,28 @@ void FunctionWriter::guarded_operation() {
   }
 }
 
+// An operation on constants that may well be undefined, where no run goes: no square leaves 2 when divided by 4.
+void FunctionWriter::dead_operation() {
+  if (nesting_ >= kMaxNesting) return;
+  const Id number = expressions_.unknown(kUint);
+  const Id square = expressions_.emit(spv::OpIMul, kUint, {number, number});
+  const Id rest = expressions_.emit(spv::OpBitwiseAnd, kUint, {square, word(3)});
+  const Id never = expressions_.emit(spv::OpIEqual, kBool, {rest, word(2)});
+  const Operation operation = draw_guarded_operation(swarm_);
+  const Numeric type = expressions_.with_some_sign(operation.signature->result);
+  const auto unguarded = [&] {
+    std::vector<Value> operands;
+    for (const ValueType each : operation.signature->operands) {
+      const Components edges = {draw_edge(swarm_, each), draw_edge(swarm_, each), draw_edge(swarm_, each), 0};
+      const Numeric operand = expressions_.with_some_sign(each);
+      operands.push_back({module_.constant(operand, edges), operand});
+    }
+    return expressions_.convert(expressions_.operate(operation, operands), type);
+  };
+  const Id result = choose(never, module_.type(type), unguarded, [&] { return expressions_.constant(type); });
+  write_output({result, type}, /*is_exact=*/false);
+}
+
 // A phi of any type, aggregates included, with short arms.
 void FunctionWriter::choose_object() {
   if (nesting_ >= kMaxNesting) return;

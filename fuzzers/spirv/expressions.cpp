@@ -70,6 +70,7 @@ Id Expressions::value(Numeric type, int depth) {
       {8, Feature::kMatrices, &Expressions::matrix_product},
       {8, Feature::kSpecConstants, &Expressions::all_constant},
   });
+  depth = swarm_.depth_within(depth);
   if (depth <= 0) return leaf(type);
   Id id = 0;
   while (id == 0) id = (this->*swarm_.choose(kForms))(type, depth - swarm_.between(1, 2));

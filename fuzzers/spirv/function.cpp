@@ -17,7 +17,7 @@ FunctionWriter::FunctionWriter(Program& program, const Callee& self, int stateme
       self_(self),
       expressions_(module_, swarm_),
       variables_(program.globals),
-      budget_(statements) {
+      budget_(swarm_.has(Feature::kDenseBranches) ? statements * 3 / 2 : statements) {
   expressions_.load = [this](Numeric type) { return load(type); };
   if (interface_ != nullptr) expressions_.input = [this](Numeric type) { return read_input(type); };
 }
@@ -40,7 +40,9 @@ void FunctionWriter::write_entry_point() {
   if (swarm_.has(Feature::kConstantExpressions)) {
     for (int count = swarm_.between(1, 4); count > 0; --count) write_output(expressions_.loose_constant(), false);
   }
-  for (int count = swarm_.one_of({0, 1, 2, 6}); count > 0; --count) observe_shape();
+  if (!swarm_.has(Feature::kDenseBranches)) {
+    for (int count = swarm_.one_of({0, 1, 2, 6}); count > 0; --count) observe_shape();
+  }
   statements(budget_);
   for (Callee& callee : program_.callees) {
     if (!callee.is_called && block_ != 0) call_to(callee);
@@ -53,6 +55,15 @@ void FunctionWriter::write_constants() {
   variables_.clear();
   open();
   for (; budget_ > 0; --budget_) write_output(expressions_.loose_constant(), /*is_exact=*/false);
+  for (int count = swarm_.has(Feature::kDeadCode) ? 4 : 0; count > 0; --count) dead_operation();
+  close();
+}
+
+void FunctionWriter::write_algebra() {
+  is_entry_point_ = true;
+  variables_.clear();
+  open();
+  for (; budget_ > 0; --budget_) observe_shape();
   close();
 }
 
@@ -108,6 +119,10 @@ void FunctionWriter::statements(int count) {
       {2, Feature::kJumps, &FunctionWriter::loop_of_one_trip},
       {6, Feature::kJumps, &FunctionWriter::conditional_jump},
       {1, Feature::kJumps, &FunctionWriter::ladder},
+      {12, Feature::kDenseBranches, &FunctionWriter::selection},
+      {6, Feature::kDenseBranches, &FunctionWriter::loop},
+      {6, Feature::kDenseBranches, &FunctionWriter::conditional_jump},
+      {5, Feature::kDeadCode, &FunctionWriter::dead_operation},
       {8, Feature::kAtomics, &FunctionWriter::atomic},
       {3, Feature::kLaidOutBlocks, &FunctionWriter::use_run_time_array},
       {2, Feature::kLaidOutBlocks, &FunctionWriter::use_address},
@@ -152,8 +167,10 @@ void FunctionWriter::declare_locals() {
   }
   std::vector<Value> slots;
   for (int count = swarm_.between(1, 4); count > 0; --count) {
-    const Numeric type = slots.empty() ? module_.numeric(self_.result_type).value_or(swarm_.numeric())
-                                       : (swarm_.percent(60) ? slots.back().type : swarm_.numeric());
+    const Numeric type =
+        slots.empty()
+            ? module_.numeric(self_.result_type).value_or(swarm_.numeric())
+            : (swarm_.percent(swarm_.has(Feature::kFewOutputs) ? 20 : 60) ? slots.back().type : swarm_.numeric());
     const bool is_undefined = starts_undefined(module_.type(type));
     slots.push_back({is_undefined ? expressions_.emit(spv::OpUndef, type, {}) : expressions_.value(type, 0), type});
   }

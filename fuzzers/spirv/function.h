@@ -64,6 +64,7 @@ class FunctionWriter {
   void write_entry_point();
   void write_constants();    // An entry point that only stores operations on constants.
   void write_expressions();  // The same, but some or all of the operands may be loaded.
+  void write_algebra();      // The same, but they are the shapes of rules.
 
  private:
   // A branch that has been written, to a block that has not.
@@ -109,6 +110,7 @@ class FunctionWriter {
   // outputs.cpp
   void observe();
   void observe_shape();
+  bool is_shown();
   void observe_state();
   void write_output(Value value, bool is_exact);
   void use(Id object, Id type);
@@ -148,6 +150,7 @@ class FunctionWriter {
   void conditional_jump();
   void ladder();
   void guarded_operation();
+  void dead_operation();
   void choose_object();
 
   // loops.cpp

@@ -126,7 +126,9 @@ void add_declarations(Program& program) {
 }  // namespace spirv
 
 std::vector<uint32_t> generate_spirv(uint64_t seed, const Recipe& recipe) {
-  Swarm swarm(seed);
+  Random random(seed);
+  const Theme theme = recipe.focus == Recipe::Focus::kAnything ? draw_theme(random) : Theme::kNone;
+  Swarm swarm(random.bits(), theme);
   spirv::Module module(swarm.one_of({spirv::kSpirv13, spirv::kSpirv14, spirv::kSpirv15}));
   spirv::Interface interface(module, swarm, recipe.stage.value_or(swarm.stage()));
   spirv::Program program = {module, swarm, &interface};
@@ -135,6 +137,8 @@ std::vector<uint32_t> generate_spirv(uint64_t seed, const Recipe& recipe) {
     spirv::FunctionWriter(program, {entry_points[0], 0}, swarm.between(12, 24)).write_constants();
   } else if (recipe.focus == Recipe::Focus::kExpressions) {
     spirv::FunctionWriter(program, {entry_points[0], 0}, swarm.between(20, 40)).write_expressions();
+  } else if (recipe.focus == Recipe::Focus::kAlgebra) {
+    spirv::FunctionWriter(program, {entry_points[0], 0}, swarm.between(12, 24)).write_algebra();
   } else {
     spirv::add_declarations(program);
     if (swarm.percent(2)) entry_points.push_back(module.new_id());

@@ -19,7 +19,8 @@ void FunctionWriter::loop() {
   enum class Test : uint8_t { kInHeader, kInOwnBlock, kAtEnd };
   const Test place = swarm_.one_of({Test::kInHeader, Test::kInOwnBlock, Test::kAtEnd});
   std::vector<Counted> counts = {{Counter(expressions_, swarm_.between(0, 4 - loop_depth_))}};
-  if (swarm_.percent(30)) counts.push_back({Counter(expressions_, swarm_.between(0, 4))});
+  const bool is_dense = swarm_.has(Feature::kDenseBranches);
+  if (swarm_.percent(is_dense ? 45 : 30)) counts.push_back({Counter(expressions_, swarm_.between(0, 4))});
   Target header = new_target();
   Target body = new_target();
   Target latch = new_target();
@@ -60,7 +61,7 @@ void FunctionWriter::loop() {
   for (const Counted& count : counts) {
     const auto once = [&] { return count.counter.step(expressions_, count.value); };
     const auto twice = [&] { return count.counter.step(expressions_, once()); };
-    if (swarm_.percent(88)) {
+    if (swarm_.percent(is_dense ? 70 : 88)) {
       stepped.push_back(once());
       continue;
     }

@@ -117,6 +117,13 @@ Operation draw_any_operation(Random& random) {
   return {op, &random.pick(signatures_of(op->op))};
 }
 
+Operation draw_guarded_operation(Random& random) {
+  while (true) {
+    const Demands& row = random.pick(kDemands);
+    if (row.guards != Demands{row.op}.guards) return {&ssa::info(row.op), &random.pick(signatures_of(row.op))};
+  }
+}
+
 Operation draw_operation(Swarm& swarm, ValueType type, bool must_be_exact) {
   const Producers& producers = producers_of(type);
   const bool wants_common = swarm.percent(30);

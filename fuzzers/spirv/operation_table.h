@@ -47,6 +47,9 @@ bool can_be_exact(Operation operation);
 // Evenly over operations, and then over sizes, whatever the swarm has.
 Operation draw_any_operation(Random& random);
 
+// Likewise, one that is undefined for some operands.
+Operation draw_guarded_operation(Random& random);
+
 // One that gives `type`, from the swarm's subset if that has one.
 Operation draw_operation(Swarm& swarm, ValueType type, bool must_be_exact);
 

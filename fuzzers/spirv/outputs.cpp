@@ -5,8 +5,10 @@
 
 namespace shakedown::fuzz::spirv {
 
+bool FunctionWriter::is_shown() { return !swarm_.has(Feature::kFewOutputs) || swarm_.percent(30); }
+
 void FunctionWriter::observe() {
-  if (interface_ == nullptr) return assign_slot();
+  if (interface_ == nullptr || !is_shown()) return assign_slot();
   if (swarm_.percent(40)) return write_output(expressions_.loose_value(depth()), /*is_exact=*/false);
   const Numeric type = swarm_.numeric();
   write_output({expressions_.value(type, depth()), type}, /*is_exact=*/!type.is_float());
@@ -14,16 +16,19 @@ void FunctionWriter::observe() {
 
 void FunctionWriter::observe_shape() {
   if (interface_ == nullptr) return assign_slot();
-  if (const std::optional<Value> shape = loose_shape(expressions_)) write_output(*shape, /*is_exact=*/false);
+  for (const Value shape : loose_shapes(expressions_)) write_output(shape, /*is_exact=*/false);
 }
 
 void FunctionWriter::observe_state() {
   if (interface_ == nullptr || slot_count_ == 0) return;
-  for (size_t slot = 0; slot < slot_count_; ++slot) write_output(expressions_.available[slot], /*is_exact=*/false);
+  const size_t sure = swarm_.below(slot_count_);
+  for (size_t slot = 0; slot < slot_count_; ++slot) {
+    if (slot == sure || is_shown()) write_output(expressions_.available[slot], /*is_exact=*/false);
+  }
   // One more, which may be an older value of a slot: the lost-copy problem needs a phi to be used after its loop.
-  write_output(swarm_.pick(expressions_.available), /*is_exact=*/false);
+  if (is_shown()) write_output(swarm_.pick(expressions_.available), /*is_exact=*/false);
   for (const Variable& variable : variables_) {
-    if (variable.access == Variable::Access::kWrite ||
+    if (variable.access == Variable::Access::kWrite || !is_shown() ||
         (variable.storage != spv::StorageClassFunction && !is_entry_point_)) {
       continue;
     }

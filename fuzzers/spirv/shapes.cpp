@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <utility>
 
 #include "core/ssa/fold.h"
+#include "fuzzers/patterns.h"
 #include "fuzzers/spirv/constants.h"
 #include "passes/ssa/algebraic/notation.h"
 
@@ -23,6 +25,15 @@ const std::vector<Rule>& parsed_rules() {
   return kRules;
 }
 
+const std::vector<ssa::Op>& every_op() {
+  static const auto kOps = [] {
+    std::vector<ssa::Op> ops;
+    for (const ssa::OpInfo& row : ssa::all_ops()) ops.push_back(row.op);
+    return ops;
+  }();
+  return kOps;
+}
+
 // One use of one rule: first its types, then its constants, and last its instructions.
 class Shape {
  public:
@@ -39,6 +50,13 @@ class Shape {
     draw_constants();
     depth_ = depth;
     terms_before_miss_ = swarm_.percent(33) ? static_cast<int>(swarm_.below(term_count_)) : -1;
+    return write_operation(rule_.pattern);
+  }
+
+  // After `write`, and with the same operands.
+  Value write_near_miss() {
+    written_ = 0;
+    terms_before_miss_ = static_cast<int>(swarm_.below(term_count_));
     return write_operation(rule_.pattern);
   }
 
@@ -210,7 +228,12 @@ class Shape {
 
   Value swizzled(Value vector) {
     Operands operands = {vector.id, vector.id};
-    while (operands.size() < 2U + vector.type.components) operands.push_back(swarm_.below(vector.type.components));
+    const unsigned width = vector.type.components;
+    const bool moves_all = swarm_.percent(50);
+    const unsigned moved = swarm_.below(width);
+    for (unsigned lane = 0; lane < width; ++lane) {
+      operands.push_back(moves_all ? swarm_.below(width) : (lane + (lane == moved ? 1 : 0)) % width);
+    }
     return {expressions_.emit(spv::OpVectorShuffle, vector.type, std::move(operands)), vector.type};
   }
 
@@ -230,23 +253,31 @@ class Shape {
 
 }  // namespace
 
-std::optional<Value> loose_shape(Expressions& expressions) {
+std::vector<Value> loose_shapes(Expressions& expressions) {
   Swarm& swarm = expressions.swarm();
   const Rule* rule = &swarm.pick(parsed_rules());
   // A condition, or a deep pattern, has more ways to be wrong.
   const auto is_operation = [](const Term& term) { return term.kind == Term::Kind::kOperation; };
   if (!rule->condition && std::ranges::none_of(rule->pattern.operands, is_operation))
     rule = &swarm.pick(parsed_rules());
+  Rule invented;
+  if (swarm.percent(kInventedPercent)) {
+    invented.pattern = invent_pattern(swarm, swarm.pick(parsed_rules()).pattern.op, every_op());
+    rule = &invented;
+  }
 
   constexpr int kAttempts = 16;
   const bool wants_scalar = swarm.percent(35);
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     ValueType type = swarm.pick(signatures_of(rule->pattern.op)).result;
     if (wants_scalar && attempt < kAttempts / 2) type = type.element();
-    if (const std::optional<Value> value = Shape(expressions, *rule, /*must_be_exact=*/false).write(type, 1))
-      return value;
+    Shape shape(expressions, *rule, /*must_be_exact=*/false);
+    const std::optional<Value> value = shape.write(type, 1);
+    if (!value) continue;
+    if (swarm.percent(rule == &invented ? 60 : 85)) return {*value};
+    return {*value, shape.write_near_miss()};
   }
-  return std::nullopt;
+  return {};
 }
 
 Id exact_shape(Expressions& expressions, Numeric type, int depth) {

@@ -3,14 +3,15 @@
 
 #pragma once
 
-#include <optional>
+#include <vector>
 
 #include "fuzzers/spirv/expressions.h"
 
 namespace shakedown::fuzz::spirv {
 
-// Evenly over rules, and then over sizes. It is fit only for an output.
-std::optional<Value> loose_shape(Expressions& expressions);
+// Evenly over rules and invented patterns, and then over sizes. They are fit only for an output. There may be none; or
+// a second that is a near miss of the first, which a pass must not take for the same value.
+std::vector<Value> loose_shapes(Expressions& expressions);
 
 // 0 if none of the rules that it tries can give the type exactly.
 Id exact_shape(Expressions& expressions, Numeric type, int depth);

@@ -17,6 +17,7 @@ std::vector<TargetInfo> list_targets() {
       {"spirv", "SPIR-V modules, through the reader, the SSA passes and the writer.", kSpirv, 8},
       {"glsl", "GLSL, through our own front end and all the passes.", kGlsl, 12},
       {"folding", "Shaders of constant expressions, through the two constant folders.", kGlsl | kSpirv, 3},
+      {"algebra", "Shapes that algebraic rules match or might, through the passes that hold rules.", kGlsl | kSpirv, 5},
       {"glsl-bytes", "Any bytes, into the preprocessor, the parser and the front end.", kGlsl, 1, true},
       {"spirv-bytes", "Any bytes, into the SPIR-V reader with no validator before it.", kSpirv, 1, true},
       {"script-bytes", "Any bytes, into the reader and runner of .shader_test scripts.", kScripts, 1, true},

@@ -28,6 +28,14 @@ TEST(GlslGenerator, EveryDialectIsValid) {
   EXPECT_THAT(versions, testing::IsSupersetOf({"#version 120", "#version 300 es", "#version 460"}));
 }
 
+TEST(GlslGenerator, ShapesOfRulesAreValidAndDefined) {
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    const std::string shader = generate_glsl(seed, {.focus = Recipe::Focus::kAlgebra, .suits_glslang = false});
+    const CheckResult result = without_passes(shader);
+    EXPECT_EQ(result.verdict, Verdict::kPass) << result.reason << shader;
+  }
+}
+
 TEST(GlslGenerator, ReachesWhatTheLoweringPassesAreFor) {
   std::set<std::string> missing = {"gl_ClipDistance", "gl_CullDistance", "gl_TessLevelOuter", "row_major",
                                    "push_constant",   "atomic_uint",     "textureGather",     "imageAtomic",

@@ -39,6 +39,12 @@ TEST(SpirvGenerator, KeepsTheRulesOfVulkan) {
   for (uint64_t seed = 0; seed < 150; ++seed) EXPECT_EQ(vulkan_complaint(generate_spirv(seed)), "") << seed;
 }
 
+TEST(SpirvGenerator, KeepsThemInInventedPatterns) {
+  for (uint64_t seed = 0; seed < 50; ++seed) {
+    EXPECT_EQ(vulkan_complaint(generate_spirv(seed, {.focus = Recipe::Focus::kAlgebra})), "") << seed;
+  }
+}
+
 TEST(SpirvGenerator, WritesWhatGlslangDoesNot) {
   using enum spv::Op;
   std::set missing = {OpUndef,    OpUnreachable, OpSpecConstantOp, OpCopyMemory,     OpCopyLogical,
@@ -54,7 +60,7 @@ TEST(SpirvGenerator, FiresEveryAlgebraicRule) {
   const std::span<uint64_t> firings = rule_firings().last(ssa::algebraic::rule_texts().size());
   std::ranges::fill(firings, 0);
   for (uint64_t seed = 0; seed < 20'000 && std::ranges::count(firings, 0) != 0; ++seed) {
-    ssa::opt_algebraic(*spirv::read(generate_spirv(seed)).value());
+    ssa::opt_algebraic(*spirv::read(generate_spirv(seed, {.focus = Recipe::Focus::kAlgebra})).value());
   }
   for (size_t row = 0; row < firings.size(); ++row)
     EXPECT_NE(firings[row], 0U) << ssa::algebraic::rule_texts()[row].pattern;

@@ -89,8 +89,8 @@ TEST(Targets, TheRawOnesRunOnlyWhenAskedFor) {
     for (const TargetInfo* target : chosen) text += target->name + " ";
     return text;
   };
-  EXPECT_EQ(names({}), "spirv glsl folding ");
-  EXPECT_EQ(names({"all", "pass:sweep"}), "spirv glsl folding glsl-bytes spirv-bytes script-bytes pass:sweep ");
+  EXPECT_EQ(names({}), "spirv glsl folding algebra ");
+  EXPECT_EQ(names({"all", "pass:sweep"}), "spirv glsl folding algebra glsl-bytes spirv-bytes script-bytes pass:sweep ");
 }
 
 TEST(Targets, GeneratedScriptsAreMostlyWellFormed) {
