@@ -12,6 +12,7 @@
 #include "core/alloc/heap.h"
 #include "harness/stack.h"
 #include "oracles/ownership/describe.h"
+#include "oracles/signature.h"
 
 namespace shakedown {
 namespace {
@@ -27,6 +28,11 @@ std::string line_from(std::string_view report) {
   return std::string(message.substr(0, message.find('\n')));
 }
 
+// The report starts with the assertion's file.
+std::string failed_assertion(std::string_view report) {
+  return subject_at(line_from<kAssertion>(report), report.substr(0, report.find(kAssertion)));
+}
+
 // What sanitizers, libFuzzer and our assertions print as they stop a process. The first that is found decides.
 struct Symptom {
   std::string_view text;
@@ -36,7 +42,7 @@ struct Symptom {
 
 constexpr auto kSymptoms = std::to_array<Symptom>({
     {"assertion failed: out of memory", "out-of-memory", outermost_file},
-    {kAssertion, "assertion", line_from<kAssertion>},
+    {kAssertion, "assertion", failed_assertion},
     {kFreedBlock, "sanitizer", line_from<kFreedBlock>},
     {"ERROR: libFuzzer: timeout", "timeout", outermost_file},
     {"ERROR: libFuzzer: out-of-memory", "out-of-memory", outermost_file},
@@ -92,7 +98,11 @@ Finding crash_finding(std::string_view step, int wait_status, std::string_view s
     const size_t at = standard_error.find(symptom.text);
     if (at == std::string_view::npos) continue;
     const std::string_view report = from_start_of_line(standard_error, at);
-    return finding(symptom.rule, symptom.subject(report), first_lines(without_plumbing(report), kMaxReportLines));
+    Finding found =
+        finding(symptom.rule, symptom.subject(report), first_lines(without_plumbing(report), kMaxReportLines));
+    // A leak is seen only when all steps are over, but its stack is that of the allocation.
+    if (const std::string pass = found.rule == "leak" ? outermost_pass(report) : ""; !pass.empty()) found.pass = pass;
+    return found;
   }
   const std::string end = describe_end(wait_status);
   const std::string function = innermost_function(standard_error);

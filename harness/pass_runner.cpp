@@ -12,6 +12,7 @@
 #include "core/tree/print.h"
 #include "harness/blame.h"
 #include "harness/load/load.h"
+#include "harness/load/text.h"
 #include "harness/step_watcher.h"
 #include "oracles/structure/structure.h"
 #include "passes/properties.h"
@@ -251,17 +252,21 @@ void PassRunner::try_round_trip(std::span<const uint32_t> written, std::span<con
     enter(kWriteStep);
     holds(Finding{"structure", "round-trip", std::move(subject), fmt::format("{}:\n{}", what, why)});
   };
+  // Any pass may have left what is refused here, so the complaint has to tell such mistakes apart.
+  const auto refused = [&](std::string_view how, std::string_view what, std::string_view complaint) {
+    report(fmt::format("{}: {}", how, loading::constant_words_of_complaint(complaint)), what, complaint);
+  };
   if (options_.validate_output) {
     const std::optional<std::string> error = validation_error(written);
     if (error && !validation_error(source))
-      return report("invalid", "The SPIR-V that was written is not valid", *error);
+      return refused("invalid", "The SPIR-V that was written is not valid", *error);
   }
   enter(kReadStep);
   const Expected<ssa::ShaderPtr> back = spirv::read(written);
   if (!back && back.error().kind == Rejection::Kind::kUnsupported) {
     return result_.worsen(Verdict::kUnsupported, "after the passes: " + back.error().message);
   }
-  if (!back) return report("unreadable", "The SPIR-V that was written cannot be read", back.error().message);
+  if (!back) return refused("unreadable", "The SPIR-V that was written cannot be read", back.error().message);
   // No module excuses a reader that breaks a rule. A change of behaviour may be either's doing.
   if (!survey(step, **back) || !holds(check_structure(**back)) || !behaviour_) return;
   enter(kWriteStep);

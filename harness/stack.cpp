@@ -13,6 +13,7 @@
 
 #include "harness/load/text.h"
 #include "oracles/signature.h"
+#include "passes/pass.h"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the runtime asks for it by this name.
 extern "C" const char* __ubsan_default_options() { return "print_stacktrace=1"; }
@@ -106,6 +107,14 @@ std::string outermost_file(std::string_view report) {
   std::vector<StackFrame> frames = our_frames(report);
   std::erase_if(frames, [](const StackFrame& frame) { return loading::contains_any(frame.file, kHarnessFiles); });
   return frames.empty() ? "" : std::string(frames.back().file);
+}
+
+std::string outermost_pass(std::string_view report) {
+  std::string pass;
+  for (const StackFrame& frame : our_frames(report)) {
+    if (frame.file.starts_with("passes/") && find_pass(frame.function) != nullptr) pass = frame.function;
+  }
+  return pass;
 }
 
 std::string without_plumbing(std::string_view report) {

@@ -9,7 +9,7 @@
 
 namespace shakedown {
 
-// These three name the first stack in `report` by our own code, in words that do not depend on what was inlined. Each
+// These name the first stack in `report` by our own code, in words that do not depend on what was inlined. Each
 // is empty if there is no such frame, as when llvm-symbolizer is missing.
 
 // The innermost function that is no small helper.
@@ -20,6 +20,9 @@ std::string recurring_function(std::string_view report);
 
 // The file of the outermost frame below the harness, for a process that was stopped at no particular place.
 std::string outermost_file(std::string_view report);
+
+// The outermost function that is a pass.
+std::string outermost_pass(std::string_view report);
 
 // Leaves out the frames by which the harness came to call the compiler, and the map of shadow memory.
 std::string without_plumbing(std::string_view report);

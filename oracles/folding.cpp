@@ -8,6 +8,7 @@
 
 #include "core/tree/print.h"
 #include "oracles/arithmetic/evaluate.h"
+#include "oracles/folding_subject.h"
 #include "oracles/interpreter/names.h"
 #include "oracles/interpreter/tree/machine.h"
 
@@ -51,14 +52,7 @@ Finding wrong_value(ssa::Op op, std::span<const Vector> operands, const Constant
   Vector folded;
   set_exactly(folded, result);
   detail += fmt::format("folded to  {}\nallowed    {}", describe(folded), describe(allowed));
-  return {.oracle = "folding", .rule = "wrong-value", .subject = name, .detail = std::move(detail)};
-}
-
-// What tells one mistake of the evaluator from another.
-std::string subject_of(const tree::Expression& expression) {
-  if (const auto* operation = expression.as<tree::Operation>()) return std::string(operation->info().name);
-  if (const auto* call = expression.as<tree::Call>()) return std::string(call->callee().name());
-  return std::string(name_of(expression.kind()));
+  return {.oracle = "folding", .rule = "wrong-value", .subject = {}, .detail = std::move(detail)};
 }
 
 // The type of one scalar of a value, and the steps to it.
@@ -84,7 +78,10 @@ Finding wrong_constant(const tree::Expression& expression, tree::KnownValues kno
     if (value == nullptr || !shown.insert(&reference.variable()).second) return;
     detail += fmt::format("where       {} = {}\n", tree::to_string(reference), tree::to_string(*value));
   });
-  return {.oracle = "folding", .rule = "wrong-value", .subject = subject_of(expression), .detail = detail.append(what)};
+  return {.oracle = "folding",
+          .rule = "wrong-value",
+          .subject = subject_of_evaluation(expression, known),
+          .detail = detail.append(what)};
 }
 
 }  // namespace
@@ -111,6 +108,7 @@ void FoldingOracle::folded(ssa::Op op, std::span<const ConstantValue> operands, 
   for (unsigned component = 0; component < result.type.components; ++component) {
     if (allows(result.type.element(), allowed.components[component], result.bits[component]) || finding_) continue;
     finding_ = wrong_value(op, inputs, result, allowed, component);
+    finding_->subject = subject_of_fold(op, operands, result.type);
   }
 }
 

@@ -39,15 +39,6 @@ std::string last_lines(std::string_view output) {
   return text;
 }
 
-// The words of a message that every case of one bug shares: none with a number, an id or a path in it.
-std::string constant_words(std::string_view message) {
-  std::string kept;
-  for (const std::string_view word : loading::split(message.substr(0, kLongestLine), " \t")) {
-    if (word.find_first_of("0123456789%/") == std::string_view::npos) kept += fmt::format(" {}", word);
-  }
-  return kept.erase(0, 1);
-}
-
 std::string_view line_with(std::string_view output, std::span<const std::string_view> phrases) {
   for (const std::string_view line : loading::split(output, "\r\n")) {
     if (loading::contains_any(line, phrases)) return line;
@@ -191,20 +182,18 @@ std::optional<Finding> crash_of(const Ending& ending, const Limits& limits) {
   }
   const std::string_view mark = line_with(ending.output, kCrashMarks);
   if (mark.contains("Sanitizer: ") || mark.contains("runtime error: ")) {
-    return crash("sanitizer", constant_words(mark), "has a sanitizer's report");
+    return crash("sanitizer", loading::constant_words(mark), "has a sanitizer's report");
   }
   const int number =
       WIFSIGNALED(ending.status) ? WTERMSIG(ending.status) : WEXITSTATUS(ending.status) - kShellSignalBase;
   if (number <= 0 || number > SIGSYS) return std::nullopt;
   const std::string name = fmt::format("SIG{}", sigabbrev_np(number));
   return mark.empty() ? crash("signal", name, "dies of " + name)
-                      : crash("assertion", constant_words(mark), "dies of " + name);
+                      : crash("assertion", loading::constant_words(mark), "dies of " + name);
 }
 
 Finding invalid_output(std::string_view complaint) {
-  // A word offset comes before the message, and a bar and the instruction after it.
-  const std::string_view message = complaint.substr(complaint.starts_with("word ") ? complaint.find(':') + 1 : 0);
-  return {"structure", "invalid-output", constant_words(message.substr(0, message.find_first_of("|\n"))),
+  return {"structure", "invalid-output", loading::constant_words_of_complaint(complaint),
           fmt::format("The target's output is not valid SPIR-V:\n{}", complaint)};
 }
 

@@ -58,4 +58,19 @@ bool contains_any(std::string_view text, std::span<const std::string_view> phras
   return std::ranges::any_of(phrases, [&](std::string_view phrase) { return text.contains(phrase); });
 }
 
+std::string constant_words(std::string_view message) {
+  constexpr size_t kLongest = 300;
+  std::string kept;
+  for (const std::string_view word : split(message.substr(0, kLongest), " \t")) {
+    if (word.find_first_of("0123456789%/") == std::string_view::npos) kept += fmt::format(" {}", word);
+  }
+  return kept.erase(0, 1);
+}
+
+std::string constant_words_of_complaint(std::string_view complaint) {
+  // A word offset comes before the message, and a bar and the instruction after it.
+  const std::string_view message = complaint.substr(complaint.starts_with("word ") ? complaint.find(':') + 1 : 0);
+  return constant_words(message.substr(0, message.find_first_of("|\n")));
+}
+
 }  // namespace shakedown::loading

@@ -23,7 +23,8 @@ bool is_same_crash_but_for_stack(const Finding& first, const Finding& second) {
 
 bool compares_runs(const Finding& finding) {
   return finding.oracle == "behaviour" || finding.oracle == "conformance" ||
-         (finding.rule == "round-trip" && finding.subject != "invalid" && finding.subject != "unreadable");
+         (finding.rule == "round-trip" && !finding.subject.starts_with("invalid") &&
+          !finding.subject.starts_with("unreadable"));
 }
 
 // Where a reader crashed on bad input, to refuse that input is the mend.

@@ -115,6 +115,26 @@ TEST(Crash, HasOneSignatureWhateverWasInlinedAndWhicheverBuildSawIt) {
   EXPECT_TRUE(needs_sanitizers(sanitize));
 }
 
+TEST(Crash, OfALeakIsBlamedOnThePassThatAllocated) {
+  const auto leak_in = [](const std::string& pass) {
+    const std::string file = " passes/ssa/" + pass + ".cpp:1:1\n";
+    return crash_finding("free_shader", 0,
+                         "ERROR: LeakSanitizer: detected memory leaks\n    #0 0x1 in malloc\n    #1 0x1 in visit" +
+                             file + "    #2 0x1 in shakedown::ssa::" + pass + "(Shader&)" + file);
+  };
+  EXPECT_EQ(leak_in("opt_cse").pass, "opt_cse");
+  EXPECT_NE(leak_in("opt_cse").signature(), leak_in("opt_dce").signature());
+  EXPECT_EQ(leak_in("helper").pass, "free_shader");
+}
+
+TEST(Crash, OfAnAssertionInTheFolderIsTheSameWhicheverPassCalledIt) {
+  const auto signature = [](std::string_view step, const std::string& file) {
+    return crash_finding(step, 0, file + ":9: assertion failed: bits > 0\n").signature();
+  };
+  EXPECT_EQ(signature("opt_algebraic", "core/ssa/fold.cpp"), signature("front_end", "core/ssa/fold.cpp"));
+  EXPECT_NE(signature("opt_algebraic", "core/ssa/edit.cpp"), signature("opt_cse", "core/ssa/edit.cpp"));
+}
+
 TEST(Crash, IsNotSignedByWhereAHangOrARecursionHappenedToBe) {
   const auto frame = [](const std::string& name) { return "    #1 0x1 in " + name + " passes/" + name + ".cpp:1:1\n"; };
   const std::string top = "    #0 0x1 in abort\n";

@@ -57,6 +57,13 @@ TEST(TryFolder, FindsAModulusFoldedAsARemainder) {
   EXPECT_THAT(try_folder(Op::kSMod).findings, ElementsAre(Field(&Finding::subject, "smod")));
 }
 
+TEST(TryFolder, GivesAMistakeInReadingNarrowIntegersFewSignatures) {
+  const PlantedFault fault(Fault::kFoldNarrowAs32Bits);
+  for (const Op op : {Op::kSShr, Op::kSMod, Op::kSLt}) {
+    EXPECT_THAT(try_folder(op).findings, ElementsAre(Field(&Finding::subject, "narrow integers")));
+  }
+}
+
 TEST(FoldingOracle, ReportsTheFirstWrongFoldOnce) {
   const PlantedFault fault(Fault::kFoldSmodAsSrem);
   FoldingOracle oracle;

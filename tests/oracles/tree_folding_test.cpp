@@ -37,9 +37,10 @@ class TreeFolding : public testing::Test {
 
 TEST_F(TreeFolding, ReportsAWrongValueWithWhatWasKnown) {
   EXPECT_EQ(verdict("float", "x * 2.0", 6), "allowed");
-  EXPECT_THAT(verdict("float", "x * 2.0", 5),
-              testing::AllOf(testing::StartsWith("fmul: "), testing::HasSubstr("where       @x = 3.0"),
-                             testing::HasSubstr("folded to   5 "), testing::HasSubstr("allowed     6 ")));
+  EXPECT_THAT(
+      verdict("float", "x * 2.0", 5),
+      testing::AllOf(testing::StartsWith("the evaluator's operation: "), testing::HasSubstr("where       @x = 3.0"),
+                     testing::HasSubstr("folded to   5 "), testing::HasSubstr("allowed     6 ")));
 }
 
 TEST_F(TreeFolding, NamesThePartThatIsWrong) {
@@ -48,7 +49,7 @@ TEST_F(TreeFolding, NamesThePartThatIsWrong) {
 
 TEST_F(TreeFolding, RunsBuiltInFunctionsAndAllowsTheirError) {
   EXPECT_EQ(verdict("float", "length(vec2(x, 4))", 5.000001), "allowed");
-  EXPECT_THAT(verdict("float", "length(vec2(x, 4))", 5.001), testing::StartsWith("length: "));
+  EXPECT_THAT(verdict("float", "length(vec2(x, 4))", 5.001), testing::StartsWith("the evaluator's call: "));
 }
 
 TEST_F(TreeFolding, AllowsAnyValueForWhatIsUndefined) {
