@@ -11,6 +11,7 @@
 #include "core/ssa/builder.h"
 #include "core/ssa/float_controls.h"
 #include "core/ssa/fold.h"
+#include "passes/rewrites.h"
 #include "passes/ssa/passes.h"
 
 namespace shakedown::ssa {
@@ -84,6 +85,7 @@ bool opt_constant_folding(Shader& shader) {
     Builder b(function);
     bool changed = false;
     for (Instruction* instruction : collect(function.blocks())) {
+      if (!may_rewrite(instruction->name())) continue;
       if (Value* simpler = fold_instruction(b, *instruction, fold_floats)) {
         instruction->replace_with(*simpler);
         changed = true;

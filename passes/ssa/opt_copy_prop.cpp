@@ -6,6 +6,7 @@
 
 #include "core/ssa/shader.h"
 #include "core/support/faults.h"
+#include "passes/rewrites.h"
 #include "passes/ssa/passes.h"
 
 namespace shakedown::ssa {
@@ -17,8 +18,8 @@ bool is_vec(Op op) { return op == Op::kVec2 || op == Op::kVec3 || op == Op::kVec
 std::optional<Source> copied_from(Source source) {
   const Alu* copy = source.value->as<Alu>();
   if (copy == nullptr) return std::nullopt;
-  if (copy->op() == Op::kMov) return copy->source(0).then(source.swizzle);
-  if (!is_vec(copy->op())) return std::nullopt;
+  if (copy->op() == Op::kMov && may_rewrite("mov")) return copy->source(0).then(source.swizzle);
+  if (!is_vec(copy->op()) || !may_rewrite("vec")) return std::nullopt;
 
   Source origin(*copy->source(source.swizzle[0]).value, Swizzle{});
   for (unsigned index = 0; index < source.swizzle.count; ++index) {

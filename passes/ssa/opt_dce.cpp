@@ -5,10 +5,12 @@
 // Everything is dead until it is shown to lead to a branch or to an effect outside the invocation, so cycles through
 // phis and through variables go too.
 
+#include <algorithm>
 #include <unordered_map>
 #include <vector>
 
 #include "core/ssa/shader.h"
+#include "passes/rewrites.h"
 #include "passes/ssa/passes.h"
 
 namespace shakedown::ssa {
@@ -62,7 +64,11 @@ class Needs {
   void add_roots(const Function& function) {
     std::vector<bool>& marks = marks_[&function];
     marks.resize(function.value_count());
-    for (const Instruction* instruction : collect(function.blocks())) {
+    // Backwards, so that leave to drop an instruction is asked for only after that for its users.
+    std::vector<Instruction*> instructions = collect(function.blocks());
+    std::ranges::reverse(instructions);
+    for (const Instruction* instruction : instructions) {
+      if (!may_rewrite(instruction->name())) mark({instruction, &marks});
       if (const alloc::Object* destination = internal_destination(*instruction)) {
         storage_[destination].writers.push_back({instruction, &marks});
       } else if (instruction->effect() == Effect::kWrites) {

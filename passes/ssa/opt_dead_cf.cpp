@@ -10,7 +10,9 @@
 // A loop that has no effect goes without a proof that it ends, since a shader must terminate.
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <string_view>
 #include <vector>
 
 #include "core/ssa/builder.h"
@@ -19,6 +21,7 @@
 #include "core/ssa/loops.h"
 #include "core/ssa/registers.h"
 #include "core/support/faults.h"
+#include "passes/rewrites.h"
 #include "passes/ssa/passes.h"
 #include "passes/ssa/straighten.h"
 
@@ -288,12 +291,25 @@ bool remove_useless_constructs(Function& function) {
   return !useless.empty();
 }
 
+struct Simplification {
+  std::string_view of;
+  bool (*run)(Function&);
+};
+
+constexpr auto kSimplifications = std::to_array<Simplification>({
+    {"constant branch", take_constant_branches},
+    {"unreachable code", remove_unreachable_code},
+    {"trailing continue", remove_trailing_continues},
+    {"code after a break", nest_in_loops_that_run_once},
+    {"loop that runs once", remove_loops_that_run_once},
+    {"useless construct", remove_useless_constructs},
+});
+
 // One step can make work for another, as when a constant branch leaves a loop that runs once.
 bool simplify_once(Function& function) {
   bool changed = false;
-  for (const auto step : {take_constant_branches, remove_unreachable_code, remove_trailing_continues,
-                          nest_in_loops_that_run_once, remove_loops_that_run_once, remove_useless_constructs}) {
-    if (!step(function)) continue;
+  for (const Simplification& step : kSimplifications) {
+    if (!may_rewrite(step.of) || !step.run(function)) continue;
     mend_phis(function);
     repair_ssa(function);  // Without its jump, an arm can lead to an empty block that was dead, and so to its edges.
     changed = true;

@@ -7,6 +7,7 @@
 
 #include "core/support/faults.h"
 #include "core/tree/builder.h"
+#include "passes/rewrites.h"
 #include "passes/tree/common/jumps.h"
 #include "passes/tree/passes.h"
 
@@ -15,6 +16,7 @@ namespace {
 
 bool lower_continues_of(Function& function, const Loop& loop) {
   if (!leaves_by(loop.body(), JumpKind::kContinue) || !has_room_to_remove_jumps(loop.body())) return false;
+  if (!may_rewrite("continue")) return false;
   remove_continues(function, loop.body());
   return !planted(Fault::kLoweredContinueUnreported);
 }
@@ -25,7 +27,7 @@ bool lower_returns_of(Function& function) {
     const bool is_final_jump = statement.is<Jump>() && statement.next() == nullptr;
     return !is_final_jump && leaves_by(statement, JumpKind::kReturn);
   });
-  if (!returns_early || !has_room_to_remove_jumps(body)) return false;
+  if (!returns_early || !has_room_to_remove_jumps(body) || !may_rewrite("return")) return false;
 
   Builder b(function);
   Variable* result = function.result().is_void() ? nullptr : &b.local(function.result(), "result");

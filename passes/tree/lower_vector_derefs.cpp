@@ -5,6 +5,7 @@
 //
 // A vector in memory keeps its index. Writing all of it could undo another invocation's write to another component.
 
+#include "passes/rewrites.h"
 #include "passes/tree/common/hoisting.h"
 #include "passes/tree/passes.h"
 
@@ -30,6 +31,7 @@ void lower_component_write(Builder& b, Assign& assign, Index& index) {
 
 bool lower_vector_index(const Shader& shader, Builder& b, Index& index) {
   if (!index.base().type().is_vector() || !may_touch_other_components(shader, index.base())) return false;
+  if (!may_rewrite(is_written(index) ? "store" : "load")) return false;
   if (is_written(index)) {
     lower_component_write(b, *enclosing<Assign>(index), index);
     return true;

@@ -13,6 +13,7 @@
 
 #include "core/support/faults.h"
 #include "core/tree/builder.h"
+#include "passes/rewrites.h"
 #include "passes/tree/algebraic/simplify.h"
 #include "passes/tree/common/folding.h"
 #include "passes/tree/common/jumps.h"
@@ -207,7 +208,7 @@ class ConstantPropagator {
     const std::optional<ScalarRange> range = scalar_range(expression);
     if (!range || !is_worth_spelling_out(expression)) return false;
     const std::optional<std::vector<uint64_t>> bits = known_.read(*range);
-    if (!bits) return false;
+    if (!bits || !may_rewrite("known variable")) return false;
     if (is_used_as_place(expression) && !(planted(Fault::kConstantInOutArgument) && expression.parent()->is<Call>())) {
       return false;
     }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/tree/builder.h"
+#include "passes/rewrites.h"
 #include "passes/tree/common/call_graph.h"
 #include "passes/tree/common/variables.h"
 #include "passes/tree/passes.h"
@@ -22,6 +23,7 @@ bool trim_after_jumps(const Block& block, bool& changed) {
   bool is_reached = true;
   for (Node& statement : block.children()) {
     if (!is_reached) {
+      if (!may_rewrite("unreachable code")) break;
       statement.remove();
       changed = true;
     } else if (const If* branch = statement.as<If>()) {

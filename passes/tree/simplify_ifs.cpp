@@ -9,6 +9,7 @@
 
 #include "core/support/limits.h"
 #include "core/tree/builder.h"
+#include "passes/rewrites.h"
 #include "passes/tree/common/measure.h"
 #include "passes/tree/passes.h"
 
@@ -31,19 +32,21 @@ void swap_arms(Builder& b, If& branch) {
 bool simplify_if(Builder& b, If& branch) {
   const Expression& condition = branch.condition();
   if (const Constant* constant = condition.as<Constant>()) {
+    if (!may_rewrite("constant branch")) return false;
     b.before(branch).splice(constant->bits()[0] != 0 ? branch.then_block() : branch.else_block());
     branch.remove();
     return true;
   }
   if (branch.else_block().empty()) {
-    if (!branch.then_block().empty()) return false;
+    if (!branch.then_block().empty() || !may_rewrite("empty branch")) return false;
     branch.remove();
     return true;
   }
   const bool swaps = is_negation(condition) ||
                      (branch.then_block().empty() && levels_from<Expression>(condition) < limits::kExpressionDepth);
-  if (swaps) swap_arms(b, branch);
-  return swaps;
+  if (!swaps || !may_rewrite("negated branch")) return false;
+  swap_arms(b, branch);
+  return true;
 }
 
 }  // namespace

@@ -256,6 +256,36 @@ TEST(Signature, OfTheFolderIsTheSameWhicheverPassCalledIt) {
   }
 }
 
+TEST(Signature, OfTheEvaluatorIsTheSameWhateverIsAroundTheMistake) {
+  const auto subject = [](std::string_view value) {
+    return finding_of(compute_case(fmt::format("const int k = {};\nvoid main() {{ w[0] = uint(k); }}", value),
+                                   {"evaluate-vector-as-scalar"}))
+        .subject;
+  };
+  EXPECT_EQ(subject("ivec3(ivec2(1, 2), 3).y"), "the evaluator's construct");
+  EXPECT_EQ(subject("abs(ivec3(ivec2(1, 2), 3)[1]) + 4"), "the evaluator's construct");
+}
+
+TEST(Signature, TellsTwoMistakesOfOnePassApart) {
+  const auto finding = [](std::string_view body, const char* fault) {
+    Case failing = compute_case(body, {fault});
+    failing.options.passes = parse_pass_list("lower_jumps").value();
+    return finding_of(failing);
+  };
+  const std::string_view body = R"(void main() {
+    for (uint i = 0u; i < 4u; ++i) {
+      if (i < 3u) {
+        if (i == 1u) continue;
+        w[4u + i] = 7u;
+      }
+      if (i == 2u) return;
+      w[i] += 1u;
+    }
+  })";
+  EXPECT_EQ(finding(body, "return-stays-in-loop").subject, "return");
+  EXPECT_EQ(finding(body, "continue-flag-unset").subject, "continue");
+}
+
 TEST(Scene, IsOfTheRunOfThePassThatFails) {
   Case failing = compute_case("void main() { w[0] = w[1] >> int(0.5); }", {"shift-by-zero-is-zero"});
   failing.options.passes = parse_pass_list("simplify_algebra,fold_constants,simplify_algebra,simplify_algebra").value();
