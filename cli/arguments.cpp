@@ -132,6 +132,14 @@ class Command {
            [&input = arguments_.input](const std::string& text) { input = parse_words(text); });
   }
 
+  // Those that override what a finding records.
+  void case_options() {
+    pass_options("In place of the recorded ones; or `none`");
+    app_.get_option("--fault")->description("In place of the recorded ones; or `none`");
+    input_options();
+    app_.get_option("--seed")->description("In place of the recorded one");
+  }
+
   void jobs() {
     app_.add_option("-j,--jobs", arguments_.jobs, "Processes to run at once (default: one for each core)")
         ->type_name("N")
@@ -247,10 +255,7 @@ void add_repro(CLI::App& program, Arguments& arguments) {
 Exit status: 1 if it fails, in the same way or another; 0 if it is gone; 125 if this build cannot judge.)");
   command->add_option("FINDING", arguments.paths, "A finding's folder, a folder of them, or a libFuzzer artifact")
       ->required();
-  command.pass_options("In place of the recorded ones; or `none`");
-  command->get_option("--fault")->description("In place of the recorded ones; or `none`");
-  command.input_options();
-  command->get_option("--seed")->description("In place of the recorded one");
+  command.case_options();
   command->add_flag("--break", arguments.breaks, "Stop in a debugger just before the guilty pass");
   command.against("An outside target, in place of the recorded one");
   command->add_flag("--json", arguments.json, "Print one object a line for each case");
@@ -317,8 +322,8 @@ void add_reduce(CLI::App& program, Arguments& arguments) {
           "Add the result to corpus/regressions, or to this folder")
       ->type_name("[DIR]")
       ->expected(0, 1);
+  command.case_options();
   command.against("An outside target, in place of the recorded one");
-  command.input_options();
   command->add_option("--out", arguments.out, "Where a case with no folder gets one (default out)")->type_name("DIR");
   command->add_flag("--json", arguments.json, "Print the summary as one object");
 }

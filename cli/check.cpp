@@ -19,6 +19,7 @@
 #include "harness/findings.h"
 #include "harness/isolation.h"
 #include "harness/pass_runner.h"
+#include "harness/plural.h"
 #include "harness/result_json.h"
 #include "harness/shader_files.h"
 #include "harness/whole_file.h"

@@ -11,6 +11,7 @@
 #include "cli/terminal.h"
 #include "harness/campaign/campaign.h"
 #include "harness/campaign/record.h"
+#include "harness/plural.h"
 
 namespace shakedown::cli {
 namespace {

@@ -6,6 +6,7 @@
 #include "cli/terminal.h"
 #include "fuzzers/languages.h"
 #include "harness/campaign/fuzz_case.h"
+#include "harness/plural.h"
 #include "harness/whole_file.h"
 
 namespace shakedown::cli {

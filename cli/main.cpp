@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cli/arguments.h"
+#include "cli/commands.h"
 #include "cli/terminal.h"
 #include "core/support/faults.h"
 
@@ -16,7 +17,10 @@ ExitStatus run_command(int argc, const char* const* argv) {
   const std::expected<Arguments, ExitStatus> arguments = parse_arguments(argc, argv);
   if (!arguments) return arguments.error();
   std::list<PlantedFault> faults;
-  for (const std::string& name : arguments->faults) faults.emplace_back(find_fault(name)->fault);
+  // The reducer plants a case's faults itself, as it also asks what the case does without them.
+  if (arguments->command != reduce_finding) {
+    for (const std::string& name : arguments->faults) faults.emplace_back(find_fault(name)->fault);
+  }
   const ExitStatus status = arguments->command(*arguments);
   if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the output");
   return status;

@@ -10,6 +10,7 @@
 #include <tuple>
 #include <utility>
 
+#include "cli/case_options.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "harness/against/check.h"
@@ -18,6 +19,7 @@
 #include "harness/against/upstream.h"
 #include "harness/findings.h"
 #include "harness/interruptions.h"
+#include "harness/plural.h"
 #include "harness/reduce/case.h"
 #include "harness/reduce/shader.h"
 #include "harness/reduce/store.h"
@@ -49,17 +51,15 @@ std::string describe_case(const replay::Case& described) {
   const reduce::Size size = size_of_case(described);
   if (described.against) return count_of(size.count, size.unit);
   const std::optional<PassList>& passes = described.options.passes;
-  return fmt::format(
-      "{} and {}", count_of(size.count, size.unit),
-      !passes ? "the standard pipeline" : fmt::format("{} pass{}", passes->size(), passes->size() == 1 ? "" : "es"));
+  return fmt::format("{} and {}", count_of(size.count, size.unit),
+                     !passes ? "the standard pipeline" : count_of(passes->size(), "pass"));
 }
 
 // Another outside target makes it another finding.
 std::expected<replay::Case, replay::LoadError> load_with_options(const std::string& path, const Arguments& arguments) {
   auto loaded = replay::load_case(path);
   if (!loaded) return loaded;
-  if (arguments.seed) loaded->options.behaviour.seed = *arguments.seed;
-  if (arguments.input) loaded->options.behaviour.buffer = arguments.input;
+  override_recorded(arguments, *loaded);
   if (arguments.against) {
     if (!loaded->against || loaded->against->name != arguments.against->name) loaded->finding.reset();
     loaded->against = arguments.against;

@@ -10,11 +10,13 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "cli/case_options.h"
 #include "cli/commands.h"
 #include "cli/debugger.h"
 #include "cli/terminal.h"
 #include "harness/against/target.h"
 #include "harness/load/text.h"
+#include "harness/plural.h"
 #include "harness/replay/judgement.h"
 #include "harness/replay/line_diff.h"
 #include "harness/replay/scene.h"
@@ -28,15 +30,12 @@ using replay::Outcome;
 constexpr size_t kMaxShownLines = 200;
 
 void apply_options(const Arguments& arguments, replay::Case& replayed) {
-  if (arguments.names_faults) replayed.faults = arguments.faults;
-  if (arguments.passes) replayed.options.passes = arguments.passes;
+  override_recorded(arguments, replayed);
   if (arguments.against && replayed.against && replayed.against->name == arguments.against->name) {
     replayed.against->is_from_record = false;  // Its version stays, to be shown beside today's.
   } else if (arguments.against) {
     replayed.against = arguments.against;
   }
-  if (arguments.seed) replayed.options.behaviour.seed = *arguments.seed;
-  if (arguments.input) replayed.options.behaviour.buffer = arguments.input;
 }
 
 // To see a step run out of time or memory takes as long again.

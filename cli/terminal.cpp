@@ -8,6 +8,8 @@
 #include <fstream>
 #include <system_error>
 
+#include "harness/plural.h"
+
 namespace shakedown::cli {
 
 ExitStatus wrong_call(std::string_view message) {
@@ -34,10 +36,6 @@ std::string verdict_line(std::string_view file, Verdict verdict, std::string_vie
 
 std::string against_line(const replay::OutsideTarget& target) {
   return fmt::format("against: {} ({})\n", target.name, target.version);
-}
-
-std::string count_of(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string percent(uint64_t part, uint64_t whole) {

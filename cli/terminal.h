@@ -23,9 +23,6 @@ std::string verdict_line(std::string_view file, Verdict verdict, std::string_vie
 // As in "against: spirv-opt (SPIRV-Tools v2023.1)".
 std::string against_line(const replay::OutsideTarget& target);
 
-// "1 file", "2 files".
-std::string count_of(uint64_t count, std::string_view noun);
-
 // As in "12 values compared, 75.0% of them exactly".
 std::string compared_values(uint64_t compared, uint64_t exactly);
 

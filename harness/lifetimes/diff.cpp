@@ -10,6 +10,7 @@
 
 #include "harness/lifetimes/diff_sites.h"
 #include "harness/lifetimes/words.h"
+#include "harness/plural.h"
 
 namespace shakedown::lifetimes {
 namespace {
@@ -103,7 +104,7 @@ void diff_peaks(std::vector<Peaks> peaks, std::string_view noun, const Yardstick
   if (peaks.empty() || (!grew && yardstick.did_less)) return;
   const Peaks& worst = *std::ranges::max_element(peaks, {}, [&](const Peaks& both) { return high(both) - low(both); });
   std::string subject = worst.of;
-  if (peaks.size() > 1) subject += fmt::format(", and {}", counted(peaks.size() - 1, fmt::format("other {}", noun)));
+  if (peaks.size() > 1) subject += fmt::format(", and {}", count_of(peaks.size() - 1, fmt::format("other {}", noun)));
   std::string after = size_in_words(worst.after);
   if (worst.before != 0) {
     after +=

@@ -8,6 +8,7 @@
 
 #include "harness/lifetimes/words.h"
 #include "harness/lifetimes/write.h"
+#include "harness/plural.h"
 
 namespace shakedown::lifetimes {
 namespace {
@@ -42,8 +43,8 @@ std::string conclusion_of(const Diff& diff) {
   using enum Change::Effect;
   if (diff.is_identical) return "no difference";
   if (diff.changes.empty()) return fmt::format("no change beyond the tolerance of {:g}%", diff.tolerance);
-  return fmt::format("{}, {}{}", counted(diff.count(kRegression), "regression"),
-                     counted(diff.count(kImprovement), "improvement"),
+  return fmt::format("{}, {}{}", count_of(diff.count(kRegression), "regression"),
+                     count_of(diff.count(kImprovement), "improvement"),
                      diff.count(kUnclear) == 0 ? "" : fmt::format(", {} unclear", diff.count(kUnclear)));
 }
 

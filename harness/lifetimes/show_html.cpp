@@ -11,6 +11,7 @@
 #include "harness/lifetimes/page_style.h"
 #include "harness/lifetimes/show.h"
 #include "harness/lifetimes/words.h"
+#include "harness/plural.h"
 
 namespace shakedown::lifetimes {
 namespace {
@@ -104,7 +105,7 @@ std::string timeline_section(const Timeline& timeline) {
 )",
                      kLiveKey, kGarbageKey, html(timeline.input), size_in_words(height(highest)), html(highest.step),
                      columns, html(timeline.points.front().step), html(timeline.points.back().step),
-                     counted(timeline.points.size(), "step"), table.text());
+                     count_of(timeline.points.size(), "step"), table.text());
 }
 
 std::string steps_section(const Record& record) {

@@ -6,11 +6,9 @@
 #include <array>
 #include <vector>
 
-namespace shakedown::lifetimes {
+#include "harness/plural.h"
 
-std::string counted(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
+namespace shakedown::lifetimes {
 
 std::string size_in_words(uint64_t bytes) {
   static constexpr auto kUnits = std::to_array<std::string_view>({"B", "KiB", "MiB", "GiB"});
@@ -22,7 +20,7 @@ std::string size_in_words(uint64_t bytes) {
 
 std::string in_words(const Amount& amount) {
   if (amount.blocks == 0) return "none";
-  return fmt::format("{} ({})", counted(amount.blocks, "block"), size_in_words(amount.bytes));
+  return fmt::format("{} ({})", count_of(amount.blocks, "block"), size_in_words(amount.bytes));
 }
 
 std::string in_words(const SiteName& name) { return fmt::format("{} from {}", name.type, name.function); }
@@ -40,9 +38,9 @@ std::string summary_of(const Record& record) {
   for (const auto& [outcome, count] : outcomes) counts.push_back(fmt::format("{} {}", count, outcome));
   const auto broken =
       std::ranges::count_if(record.sites, [](const auto& named) { return !named.second.breaches.empty(); });
-  return fmt::format("{}{}, {}{}, peak {}", counted(record.inputs.size(), "input"),
+  return fmt::format("{}{}, {}{}, peak {}", count_of(record.inputs.size(), "input"),
                      counts.empty() ? "" : fmt::format(" ({})", fmt::join(counts, ", ")),
-                     counted(record.sites.size(), "site"),
+                     count_of(record.sites.size(), "site"),
                      broken == 0 ? "" : fmt::format(" ({} with a broken rule)", broken), size_in_words(record.peak()));
 }
 

@@ -13,9 +13,6 @@
 
 namespace shakedown::lifetimes {
 
-// "1 site", "2 sites".
-std::string counted(uint64_t count, std::string_view noun);
-
 // "640 B", "12.5 KiB".
 std::string size_in_words(uint64_t bytes);
 

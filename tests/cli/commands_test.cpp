@@ -107,6 +107,12 @@ TEST_F(Program, AReductionThatRunsOutOfTimeSaysSoAndCanGoOn) {
   EXPECT_EQ(shell("grep -q OpFunctionEnd out/findings/*/reduced.spvasm").status, 0);
 }
 
+TEST_F(Program, ReducesABareFileWithTheFaultThatItIsGiven) {
+  const Outcome outcome = shakedown("reduce loop.comp --fault phi-source-on-shader");
+  EXPECT_EQ(outcome.status, 0) << outcome.errors;
+  EXPECT_EQ(shakedown("repro out/findings/*/reduced.comp").status, 1);
+}
+
 TEST_F(Program, RefusesToReduceWhatDoesNotFail) {
   const Outcome outcome = shakedown("reduce loop.comp");
   EXPECT_EQ(outcome.status, 2);
