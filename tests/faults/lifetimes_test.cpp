@@ -66,13 +66,12 @@ TEST_P(EachLifetimeFault, IsFlaggedOnItsWitness) {
   expect_flagged(fault, clean, record_of({path}, options));
 }
 
-// The seeds are not written for the faults, and do not reach them all.
-TEST_P(EachLifetimeFault, IsFlaggedOnTheCorpusIfItChangesAnythingThere) {
+// `ci/lifetimes` sees only what the seeds reach.
+TEST_P(EachLifetimeFault, IsFlaggedOnTheCorpus) {
   const FaultInfo& fault = all_faults()[GetParam()];
   const Record& clean = clean_record_of_corpus();
   const PlantedFault planted(fault.fault);
-  const Record faulty = record_of_corpus();
-  if (fault.kind == FaultKind::kGarbage || faulty != clean) expect_flagged(fault, clean, faulty);
+  expect_flagged(fault, clean, record_of_corpus());
 }
 
 INSTANTIATE_TEST_SUITE_P(Planted, EachLifetimeFault, testing::ValuesIn(rows_of_lifetime_faults()), [](const auto& row) {
