@@ -143,8 +143,10 @@ std::expected<protocol::Message, Finding> Driver::ask(const protocol::Message& r
     if (reply && !reply->empty()) {
       error = protocol::unpack_text(reply->front());
       reply->erase(reply->begin());
-      const auto sent = std::span(request).subspan(protocol::kPartsBeforeBuffers);
-      if (std::ranges::equal(*reply, sent, {}, std::ranges::size, std::ranges::size)) return std::move(*reply);
+      const auto sent = std::span(request).subspan(std::min(request.size(), protocol::kPartsBeforeBuffers));
+      if (error.empty() && std::ranges::equal(*reply, sent, {}, std::ranges::size, std::ranges::size)) {
+        return std::move(*reply);
+      }
     }
     shutdown(program_.channel(), SHUT_RDWR);
     while (!ending) {
