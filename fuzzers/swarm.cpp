@@ -65,6 +65,10 @@ Swarm::Swarm(uint64_t seed, Theme theme, bool allow_sized_types) : Random(seed) 
 bool Swarm::has_type(ValueType type) const {
   if (!type.is_scalar() && !has(Feature::kVectors)) return false;
   if (type.is_float() && !has(Feature::kFloats)) return false;
+  return has_size_of(type);
+}
+
+bool Swarm::has_size_of(ValueType type) const {
   const std::vector<Numeric>& palette = type.is_float() ? reals_ : integers_;
   return type.is_bool() || type.bits == 32 || std::ranges::count(palette, type.bits, &ValueType::bits) != 0;
 }

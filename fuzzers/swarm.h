@@ -95,6 +95,7 @@ class Swarm : public Random {
 
   // Whether this case uses values of that base type and size, and vectors if it is one.
   bool has_type(ValueType type) const;
+  bool has_size_of(ValueType type) const;  // Even without floats, the shape of a rule may call for one.
 
   Numeric integer();  // A scalar.
   Numeric real();     // A scalar.

@@ -249,7 +249,8 @@ class Generator {
 
     // glslang 12 forgets the capability for a small type that only buffers and built-in functions have.
     for (const Numeric type : {ValueType::floating(16), ValueType::integer(16), ValueType::integer(8)}) {
-      if (c_.dialect.suits_glslang && c_.has_type(type)) statements_.declare(Type::of(type));
+      if (!c_.dialect.suits_glslang || !c_.has_size_of(type)) continue;
+      statements_.line(fmt::format("{} = {};", Type::of(type).declare(c_.new_name('v')), e_.constant(type)));
     }
     write_body();
     if (c_.is_in(Stage::kGeometry)) statements_.line("EmitVertex();");

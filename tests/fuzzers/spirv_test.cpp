@@ -68,12 +68,17 @@ TEST(SpirvGenerator, FiresEveryAlgebraicRule) {
 
 TEST(SpirvGenerator, FocusesOnConstants) {
   unsigned specialised = 0;
+  unsigned constant = 0;
   for (uint64_t seed = 0; seed < 50; ++seed) {
     const std::vector<uint32_t> words = generate_spirv(seed, {.focus = Recipe::Focus::kConstants});
     EXPECT_EQ(vulkan_complaint(words), "") << seed;
-    EXPECT_FALSE(opcodes_in(words).contains(spv::Op::OpLoad)) << seed;
-    specialised += opcodes_in(words).count(spv::Op::OpSpecConstantOp);
+    const auto opcodes = opcodes_in(words);
+    // Only the test that guards dead code reads an input.
+    EXPECT_TRUE(!opcodes.contains(spv::Op::OpLoad) || opcodes.contains(spv::Op::OpBranchConditional)) << seed;
+    constant += opcodes.contains(spv::Op::OpLoad) ? 0 : 1;
+    specialised += opcodes.count(spv::Op::OpSpecConstantOp);
   }
+  EXPECT_GT(constant, 25U);
   EXPECT_GT(specialised, 0U);
 }
 

@@ -134,7 +134,7 @@ TEST_F(Campaign, SharesOneJobEndsOnTimeAndKeepsRealShaders) {
   EXPECT_THAT(summary.reach.rules, testing::Contains(testing::Pair(StartsWith("opt_algebraic: "), testing::Gt(0U))));
   EXPECT_EQ(json_of(options.out + "/campaign.json")["passes"]["opt_dce"]["runs"],
             summary.reach.passes.at("opt_dce").runs);
-  ASSERT_EQ(summary.targets.size(), 3U);
+  ASSERT_EQ(summary.targets.size(), 4U);
   for (const TargetSummary& target : summary.targets) {
     EXPECT_GT(target.cases, 0U) << target.name;
     const fs::path kept = fs::directory_iterator(options.out + "/corpus/" + target.name)->path();
