@@ -28,7 +28,9 @@ std::vector<size_t> rows_of_lifetime_faults() {
 }
 
 Record record_of_corpus() {
-  return record_of(find_shader_files(std::array<std::string, 1>{SHAKEDOWN_SOURCE_DIR "/corpus/seeds"}).value(), {}, 2);
+  const std::array<std::string, 2> folders = {SHAKEDOWN_SOURCE_DIR "/corpus/seeds",
+                                              SHAKEDOWN_SOURCE_DIR "/corpus/lifetimes"};
+  return record_of(find_shader_files(folders).value(), {}, 2);
 }
 
 const Record& clean_record_of_corpus() {
@@ -66,7 +68,7 @@ TEST_P(EachLifetimeFault, IsFlaggedOnItsWitness) {
   expect_flagged(fault, clean, record_of({path}, options));
 }
 
-// `ci/lifetimes` sees only what the seeds reach.
+// `ci/lifetimes` sees only what the corpus reaches.
 TEST_P(EachLifetimeFault, IsFlaggedOnTheCorpus) {
   const FaultInfo& fault = all_faults()[GetParam()];
   const Record& clean = clean_record_of_corpus();
