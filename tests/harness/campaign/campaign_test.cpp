@@ -14,7 +14,7 @@
 #include <set>
 
 #include "core/support/faults.h"
-#include "harness/load/load.h"
+#include "harness/check_file.h"
 #include "harness/whole_file.h"
 
 namespace shakedown {
@@ -123,11 +123,19 @@ TEST_F(Campaign, GoesOnAfterAFindingAndResumesWithoutLosingIt) {
   EXPECT_EQ(saved_findings(options.out).value().at(0).count, first.findings[0].count);
 }
 
-TEST_F(Campaign, SharesOneJobEndsOnTimeAndKeepsRealShaders) {
-  options.seconds = 2;
+TEST_F(Campaign, EndsWhenItsTimeIsUpAndEachTargetHasRun) {
+  options.seconds = 1;
   const CampaignSummary summary = run_campaign(options).value();
+  EXPECT_FALSE(summary.interrupted);
+  EXPECT_THAT(summary.seconds, testing::AllOf(testing::Ge(1), testing::Lt(kPatience)));
+  for (const TargetSummary& target : summary.targets) EXPECT_GT(target.cases, 0U) << target.name;
+}
+
+TEST_F(Campaign, SharesOneJobAndKeepsRealShaders) {
+  const CampaignSummary summary = run_until([](const CampaignSummary& so_far) {
+    return std::ranges::all_of(so_far.targets, [](const TargetSummary& target) { return target.conclusive >= 10; });
+  });
   EXPECT_THAT(summary.findings, IsEmpty());
-  EXPECT_THAT(summary.seconds, testing::AllOf(testing::Ge(2), testing::Lt(10)));
   EXPECT_GE(summary.conclusive * 10, summary.cases * 8);
   EXPECT_GT(summary.compared_exactly, 0U);
   EXPECT_GT(summary.reach.passes.at("opt_dce").changes, 0U);
@@ -136,9 +144,12 @@ TEST_F(Campaign, SharesOneJobEndsOnTimeAndKeepsRealShaders) {
             summary.reach.passes.at("opt_dce").runs);
   ASSERT_EQ(summary.targets.size(), 4U);
   for (const TargetSummary& target : summary.targets) {
-    EXPECT_GT(target.cases, 0U) << target.name;
-    const fs::path kept = fs::directory_iterator(options.out + "/corpus/" + target.name)->path();
-    EXPECT_TRUE(load(kept.string(), text_of(kept))) << kept;
+    const fs::path corpus = options.out + "/corpus/" + target.name;
+    ASSERT_FALSE(fs::is_empty(corpus)) << corpus;
+    const fs::path kept = fs::directory_iterator(corpus)->path();
+    EXPECT_THAT(check_file(kept.string(), text_of(kept), {}, {}).verdict,
+                testing::AnyOf(Verdict::kPass, Verdict::kInconclusive))
+        << kept;
   }
 }
 
