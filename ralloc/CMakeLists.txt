@@ -3,7 +3,7 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libgcc.a OUTPUT_V
 cmake_path(GET libgcc PARENT_PATH gcc_folder)
 find_library(BACKTRACE_LIBRARY libbacktrace.a HINTS ${gcc_folder} REQUIRED)
 find_file(BACKTRACE_HEADER backtrace.h HINTS ${gcc_folder}/include REQUIRED)
-configure_file(${BACKTRACE_HEADER} system/backtrace.h COPYONLY)
+configure_file(${BACKTRACE_HEADER} ${PROJECT_BINARY_DIR}/system/backtrace.h COPYONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(shakedown_ralloc_objects OBJECT ${sources})
@@ -12,7 +12,7 @@ set(borrowed core/alloc/slabs.cpp harness/lifetimes/record.cpp harness/lifetimes
 list(TRANSFORM borrowed PREPEND ${PROJECT_SOURCE_DIR}/)
 target_sources(shakedown_ralloc_objects PRIVATE ${borrowed})
 target_include_directories(shakedown_ralloc_objects PRIVATE ${PROJECT_SOURCE_DIR})
-target_include_directories(shakedown_ralloc_objects SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/system)
+target_include_directories(shakedown_ralloc_objects SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/system)
 # A stack is read from the frame of the exported function, which a tail call would give up.
 target_compile_options(shakedown_ralloc_objects PRIVATE -fPIC -fvisibility=hidden -fno-optimize-sibling-calls
                        -fno-exceptions)

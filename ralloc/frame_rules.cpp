@@ -6,7 +6,7 @@
 
 namespace shakedown::ralloc {
 
-struct CodeBases {
+struct CodeBases {  // NOLINT(misc-use-internal-linkage): an outside function takes it.
   void* text;
   void* data;
   void* function;

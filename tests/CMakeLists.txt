@@ -76,7 +76,7 @@ target_compile_definitions(ralloc_tests PRIVATE SHAKEDOWN_BINARY_DIR="${PROJECT_
 add_test(NAME ralloc_unchecked_tests COMMAND ralloc_tests --gtest_filter=Interface.*:AgainstAModel.*)
 set_tests_properties(ralloc_unchecked_tests PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1;SHAKEDOWN_OPTIONS=checks=0")
 
-add_executable(ralloc_threads_tests EXCLUDE_FROM_ALL threads/ralloc_threads_test.cpp)
+add_executable(ralloc_threads_tests EXCLUDE_FROM_ALL threads/ralloc/threads_test.cpp)
 target_link_libraries(ralloc_threads_tests PRIVATE shakedown_ralloc GTest::gtest_main)
 add_dependencies(tests ralloc_threads_tests)
 set(modes checked unchecked recorded)

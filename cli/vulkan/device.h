@@ -24,7 +24,7 @@ void require(VkResult result, std::string_view call);
 // A zeroed structure that knows its type.
 template <class Structure>
 Structure blank(VkStructureType type) {
-  Structure structure = {};
+  Structure structure = {};  // NOLINT(bugprone-invalid-enum-default-initialization)
   structure.sType = type;
   return structure;
 }
