@@ -60,6 +60,8 @@ PassList draw_pass_order(Random& random, Start start, int length) {
   if (start == Start::kTree) {
     if (random.percent(40)) writer.append_some(random, {"lower_jumps", "inline_calls", "propagate_constants"});
     for (int count = random.between(0, length); count > 0; --count) writer.append(draw_pass(random, Start::kTree));
+    // The SSA passes have SPIR-V to work on too, so half of the orders save the time.
+    if (random.percent(50)) return writer.order;
     writer.append(*find_pass(kTreeToSsa));
   }
   if (random.percent(70)) {

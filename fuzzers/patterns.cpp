@@ -1,6 +1,8 @@
 #include "fuzzers/patterns.h"
 
+#include <algorithm>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "fuzzers/spirv/operation_table.h"
@@ -10,14 +12,18 @@ namespace {
 
 using ssa::algebraic::Term;
 
-// One attempt, which may use more letters than a pattern can have.
-class Inventor {
+// It may use more letters than a pattern can have.
+class Attempt {
  public:
-  Inventor(Random& random, std::span<const ssa::Op> ops) : random_(random), ops_(ops) {}
+  Attempt(Random& random, std::span<const ssa::Op> ops, std::span<const ssa::Op> favourites)
+      : random_(random), ops_(ops), favourites_(favourites) {}
 
   std::optional<Term> invent(ssa::Op root) {
-    const Term pattern = operation(root, /*is_nested=*/random_.percent(65));
-    const bool is_usable = !unknowns_.empty() && letters_ <= ssa::algebraic::kMaxVariables;
+    const bool is_nested = random_.percent(50);
+    const Term pattern = operation(root, is_nested);
+    // One operation on different unknowns is no more than any shader has.
+    const bool is_usable = !unknowns_.empty() && letters_ <= ssa::algebraic::kMaxVariables &&
+                           (is_nested || unknowns_.size() < pattern.operands.size());
     return is_usable ? std::optional(pattern) : std::nullopt;
   }
 
@@ -44,7 +50,7 @@ class Inventor {
 
   ssa::Op producer_of(BaseType base) {
     while (true) {
-      const ssa::Op op = random_.pick(ops_);
+      const ssa::Op op = random_.pick(random_.percent(50) ? favourites_ : ops_);
       if (base == BaseType::kVoid || ssa::info(op).result.base == base) return op;
     }
   }
@@ -69,16 +75,24 @@ class Inventor {
 
   Random& random_;
   std::span<const ssa::Op> ops_;
+  std::span<const ssa::Op> favourites_;
   std::vector<Unknown> unknowns_;
   unsigned letters_ = 0;
 };
 
 }  // namespace
 
-Term invent_pattern(Random& random, ssa::Op root, std::span<const ssa::Op> ops) {
+PatternInventor::PatternInventor(std::span<const Term> known, std::vector<ssa::Op> ops) : ops_(std::move(ops)) {
+  for (const Term& pattern : known) {
+    roots_.push_back(pattern.op);
+    if (std::ranges::count(favourites_, pattern.op) == 0) favourites_.push_back(pattern.op);
+  }
+}
+
+Term PatternInventor::invent(Random& random) const {
   while (true) {
-    if (const auto pattern = Inventor(random, ops).invent(random.percent(50) ? root : random.pick(ops)))
-      return *pattern;
+    const ssa::Op root = random.pick(*random.one_of({&ops_, &roots_, &favourites_}));
+    if (const auto pattern = Attempt(random, ops_, favourites_).invent(root)) return *pattern;
   }
 }
 

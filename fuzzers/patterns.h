@@ -6,6 +6,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "fuzzers/random.h"
 #include "passes/ssa/algebraic/notation.h"
@@ -15,8 +16,18 @@ namespace shakedown::fuzz {
 // The share of shapes whose pattern is invented.
 inline constexpr unsigned kInventedPercent = 45;
 
-// It is made of `ops`. Half start with `root`, which the caller draws from the rules that there are, since rules gather
-// around a few operations. Its base types agree, but there may be no sizes and widths that do.
-ssa::algebraic::Term invent_pattern(Random& random, ssa::Op root, std::span<const ssa::Op> ops);
+// It is made of `ops`. Rules gather around a few operations, so it favours those that start the `known` patterns, each
+// of which must be one of `ops`. Its base types agree, but there may be no sizes and widths that do.
+class PatternInventor {
+ public:
+  PatternInventor(std::span<const ssa::algebraic::Term> known, std::vector<ssa::Op> ops);
+
+  ssa::algebraic::Term invent(Random& random) const;
+
+ private:
+  std::vector<ssa::Op> ops_;
+  std::vector<ssa::Op> roots_;       // One for each known pattern.
+  std::vector<ssa::Op> favourites_;  // The same, with none twice.
+};
 
 }  // namespace shakedown::fuzz

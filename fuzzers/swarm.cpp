@@ -8,49 +8,54 @@ namespace {
 
 struct Odds {
   Feature feature;
-  unsigned percent;
-  unsigned percent_for_control_flow;
+  ThemeOdds percents;
   Feature needs = Feature::kAlways;  // One from an earlier row.
 };
 
+// clang-format off
 constexpr auto kOdds = std::to_array<Odds>({
-    {Feature::kFloats, 50, 10},
-    {Feature::kVectors, 60, 15},
-    {Feature::kSizedTypes, 50, 10},
-    {Feature::kMatrices, 35, 0, Feature::kFloats},
-    {Feature::kArrays, 50, 35},
-    {Feature::kStructs, 30, 10},
-    {Feature::kDynamicIndices, 60, 60},
-    {Feature::kGlobals, 35, 25},
-    {Feature::kIfs, 75, 100},
-    {Feature::kLoops, 60, 85},
-    {Feature::kSwitches, 30, 35},
-    {Feature::kJumps, 60, 85},
-    {Feature::kCalls, 40, 45},
-    {Feature::kAtomics, 15, 5},
-    {Feature::kPrecise, 40, 0, Feature::kFloats},
-    {Feature::kMixedSigns, 40, 10},
-    {Feature::kSpecConstants, 20, 0},
-    {Feature::kConstantExpressions, 60, 0},
-    {Feature::kUndefinedFloats, 30, 50, Feature::kFloats},
-    {Feature::kLaidOutBlocks, 25, 0},
-    {Feature::kTexels, 10, 0},
-    {Feature::kIntrinsics, 15, 5},
-    {Feature::kOddBlocks, 30, 30},
-    {Feature::kDeadCode, 25, 15},
-    {Feature::kFewOutputs, 15, 45},
-    {Feature::kDenseBranches, 0, 100},
+    //                              none flow data calls
+    {Feature::kFloats,              { 50,  10,  85,  25}},
+    {Feature::kVectors,             { 60,  15,  90,  25}},
+    {Feature::kSizedTypes,          { 50,  10,  30,  10}},
+    {Feature::kMatrices,            { 35,   0,  75,  10}, Feature::kFloats},
+    {Feature::kArrays,              { 50,  35,  65,  30}},
+    {Feature::kStructs,             { 30,  10,  55,  25}},
+    {Feature::kDynamicIndices,      { 60,  60,  60,  60}},
+    {Feature::kGlobals,             { 35,  25,  35,  50}},
+    {Feature::kIfs,                 { 75, 100,  20,  90}},
+    {Feature::kLoops,               { 60,  85,  15,  25}},
+    {Feature::kSwitches,            { 30,  35,   0,  10}},
+    {Feature::kJumps,               { 60,  85,  10,  70}},
+    {Feature::kCalls,               { 40,  45,  20, 100}},
+    {Feature::kAtomics,             { 15,   5,  25,   5}},
+    {Feature::kPrecise,             { 40,   0,  10,   5}, Feature::kFloats},
+    {Feature::kMixedSigns,          { 40,  10,  10,  10}},
+    {Feature::kSpecConstants,       { 20,   0,  10,   5}},
+    {Feature::kConstantExpressions, { 60,   0,  30,  10}},
+    {Feature::kUndefinedFloats,     { 30,  50,  10,  20}, Feature::kFloats},
+    {Feature::kLaidOutBlocks,       { 25,   0,  90,  10}},
+    {Feature::kTexels,              { 10,   0,   5,  10}},
+    {Feature::kIntrinsics,          { 15,   5,   5,   5}},
+    {Feature::kOddBlocks,           { 30,  30,   5,  15}},
+    {Feature::kDeadCode,            { 25,  15,   5,   5}},
+    {Feature::kFewOutputs,          { 15,  45,   5,  15}},
+    {Feature::kDenseBranches,       {  0, 100,   0,  50}},
 });
+// clang-format on
 
 }  // namespace
 
-Theme draw_theme(Random& random) { return random.percent(35) ? Theme::kControlFlow : Theme::kNone; }
+Theme draw_theme(Random& random) {
+  using enum Theme;
+  return random.one_of({kNone, kNone, kNone, kControlFlow, kControlFlow, kData, kCalls});
+}
 
 Swarm::Swarm(uint64_t seed, Theme theme, bool allow_sized_types) : Random(seed) {
   set(Feature::kAlways, true);
   for (const Odds& odds : kOdds) {
     const bool is_allowed = has(odds.needs) && (allow_sized_types || odds.feature != Feature::kSizedTypes);
-    set(odds.feature, percent(theme == Theme::kNone ? odds.percent : odds.percent_for_control_flow) && is_allowed);
+    set(odds.feature, percent(odds.percents.at(std::to_underlying(theme))) && is_allowed);
   }
   const bool is_sized = has(Feature::kSizedTypes);
   for (int count = between(1, 3); count > 0; --count) {

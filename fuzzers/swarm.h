@@ -47,7 +47,8 @@ enum class Feature : uint8_t {
 
   // These are drawn only for GLSL.
   kRuleShapes,
-  kSideEffects,  // Inside expressions.
+  kConstantStores,  // Half of the assignments store a constant, for the passes that follow one to its uses.
+  kSideEffects,     // Inside expressions.
   kImplicitConversions,
   kBlocks,
   kVaryings,
@@ -61,7 +62,10 @@ enum class Feature : uint8_t {
 };
 
 // Independent draws seldom turn on all that one kind of pass works on, and turn off the rest. A theme does.
-enum class Theme : bool { kNone, kControlFlow };
+enum class Theme : uint8_t { kNone, kControlFlow, kData, kCalls };
+
+// The chance that a feature is on, in percent, for each theme.
+using ThemeOdds = std::array<unsigned, 4>;
 
 Theme draw_theme(Random& random);
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned kFreshPercent = 50;
 constexpr unsigned kFreshAlgebraPercent = 80;  // A fresh shader has twenty new shapes, and a mutant has one.
-constexpr unsigned kRandomOrderPercent = 50;
+constexpr unsigned kRandomOrderPercent = 75;   // The standard pipeline takes several times as long.
 constexpr unsigned kOrderMutationPercent = 20;
 constexpr int kDrawsForOutside = 100;
 constexpr int kLengthBeforeLastPass = 4;
@@ -106,6 +106,8 @@ std::string Target::mutate(std::string_view input, Random& random) const {
       order = order ? draw_order(language, random) : fitted(draw_pass_order(random, language.start), language, random);
     }
   } else {
+    // The standard pipeline reaches the most, so it would otherwise come to fill the corpus.
+    if (!order && !outside_ && random.percent(50)) order = draw_order(language, random);
     for (int count = random.one_of({1, 1, 2, 4}); count > 0; --count) {
       std::optional<std::string> next = language.mutate(mutant ? *mutant : original, random.bits());
       if (next && next->size() <= size_limit(language, original)) mutant = std::move(next);

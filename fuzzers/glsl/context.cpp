@@ -5,45 +5,54 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 
 namespace shakedown::fuzz::glsl {
 namespace {
 
 struct FeatureOdds {
   Feature feature;
-  unsigned percent;  // If 0, the swarm has drawn it.
+  ThemeOdds percents;
   Since since = kSince110;
 };
 
-constexpr auto kFeatureOdds = std::to_array<FeatureOdds>({
-    {Feature::kArrays, 0, kSince120},
-    {Feature::kSwitches, 0, kSince130},
-    {Feature::kPrecise, 0, {400, 320}},
-    {Feature::kAtomics, 0, kSince430},
-    {Feature::kDeadCode, 0, kSince130},
-    {Feature::kRuleShapes, 50, kSince450},
-    {Feature::kSideEffects, 30},
-    {Feature::kImplicitConversions, 25, kDesktop120},
-    {Feature::kBlocks, 40},
-    {Feature::kVaryings, 40},
-    {Feature::kBuiltInVariables, 30},
-    {Feature::kDistances, 45, kDesktop130},
-    {Feature::kTextures, 15},
-    {Feature::kImages, 8, kSince430},
-    {Feature::kNeighbours, 30, {110, 300}},
-    {Feature::kSharedMemory, 25},
-    {Feature::kMacros, 10},
+// The swarm has drawn these.
+constexpr auto kLateFeatures = std::to_array<std::pair<Feature, Since>>({
+    {Feature::kArrays, kSince120},
+    {Feature::kSwitches, kSince130},
+    {Feature::kPrecise, {400, 320}},
+    {Feature::kAtomics, kSince430},
+    {Feature::kDeadCode, kSince130},
 });
+
+// clang-format off
+constexpr auto kFeatureOdds = std::to_array<FeatureOdds>({
+    //                              none flow data calls
+    {Feature::kRuleShapes,          { 50,  12,  10,  10}, kSince450},
+    {Feature::kConstantStores,      { 25,  15,  25,  60}},
+    {Feature::kSideEffects,         { 30,   8,  25,  30}},
+    {Feature::kImplicitConversions, { 25,   6,  10,  25}, kDesktop120},
+    {Feature::kBlocks,              { 40,  10, 100,  10}},
+    {Feature::kVaryings,            { 40,  10,  20,  10}},
+    {Feature::kBuiltInVariables,    { 30,   8,  10,   8}},
+    {Feature::kDistances,           { 45,  10,  35,  25}, kDesktop130},
+    {Feature::kTextures,            { 15,   4,   0,  10}},
+    {Feature::kImages,              {  8,   2,   0,   2}, kSince430},
+    {Feature::kNeighbours,          { 30,   8,   5,   5}, {110, 300}},
+    {Feature::kSharedMemory,        { 25,   6,  40,  10}},
+    {Feature::kMacros,              { 10,   3,   3,   5}},
+});
+// clang-format on
 
 }  // namespace
 
 Context::Context(uint64_t seed, const Dialect& written_in, Theme theme)
     : Swarm(seed, theme, written_in.allows_sized_types), dialect(written_in) {
   for (const FeatureOdds& odds : kFeatureOdds) {
-    const unsigned chance = theme == Theme::kNone ? odds.percent : odds.percent / 4;
-    set(odds.feature, (odds.percent == 0 ? has(odds.feature) : percent(chance)) && offers(odds.since));
+    set(odds.feature, percent(odds.percents.at(std::to_underlying(theme))) && offers(odds.since));
   }
   const auto keep_if = [&](Feature feature, bool is_possible) { set(feature, has(feature) && is_possible); };
+  for (const auto& [feature, since] : kLateFeatures) keep_if(feature, offers(since));
   keep_if(Feature::kSpecConstants, dialect.is_vulkan());
   keep_if(Feature::kNeighbours, is_in(Stage::kFragment));
   keep_if(Feature::kSharedMemory, is_in(Stage::kCompute));
@@ -70,7 +79,7 @@ std::string Context::new_name(char initial) { return fmt::format("{}{}", initial
 
 Type Context::matrix() {
   const Numeric column = real().wide(between(2, 4));
-  return Type::matrix(column, offers(kSince120) ? between(2, 4) : column.components);
+  return Type::matrix(column, offers(kSince120) && percent(65) ? between(2, 4) : column.components);
 }
 
 Type Context::any_type() { return !types.empty() && percent(50) ? pick(types) : Type::of(numeric()); }

@@ -46,6 +46,10 @@ void Statements::block(std::string_view opening, std::string_view closing, std::
 
 // A random comparison of integers nearly always goes one way, where one bit of an integer goes both.
 std::string Statements::condition() {
+  if (c_.percent(25)) {
+    const auto flag = e_.find_place([](const Type& part) { return part.is_numeric() && part.numeric == kBool; });
+    if (flag) return flag->text;
+  }
   if (c_.percent(70) || !c_.offers(kSince130)) return e_.value(kBool, c_.between(0, 2));
   const std::string number = e_.value(kInt, 0);
   return fmt::format("(({} & {}) {} 0)", number, 1 << c_.below(2), c_.one_of({"==", "!="}));

@@ -32,6 +32,10 @@ class Generator {
     repeat_if(Feature::kCalls, &Generator::add_callee);
     add_main([&] {
       declare_locals(c_.between(1, 3));
+      if (c_.has(Feature::kDenseBranches) && c_.percent(50)) statements_.declare(Type::of(kBool));
+      for (const Place& member : std::vector(interface_.block_members)) {
+        if (c_.percent(60)) statements_.observe(member);
+      }
       if (c_.has(Feature::kConstantExpressions) && c_.percent(35)) statements_.observe_constants();
       for (int count = c_.has(Feature::kRuleShapes) ? c_.between(1, 4) : 0; count > 0; --count)
         statements_.observe_shape();

@@ -59,10 +59,10 @@ void Interface::add_block() {
 
   Type block = {Type::Kind::kStruct, ""};
   std::string members;
-  const int count = c_.between(1, 4);
+  const int count = c_.between(1, 6);
   const bool ends_open = is_buffer && c_.percent(35);
   for (int index = 0; index < count; ++index) {
-    Type type = c_.has(Feature::kMatrices) && c_.percent(35) ? c_.matrix() : c_.any_type();
+    Type type = c_.has(Feature::kMatrices) && c_.percent(45) ? c_.matrix() : c_.any_type();
     const std::string name = c_.new_name('m');
     const bool is_open = ends_open && index == count - 1;
     members += "  ";
@@ -90,6 +90,10 @@ void Interface::add_block() {
   if (!instance.empty()) c_.scope.push_back({instance, is_array ? Type::array(block, 2) : block, access});
   for (unsigned index = 0; index < block.length && instance.empty(); ++index) {
     c_.scope.push_back({block.members[index], block.parts[index], access});
+  }
+  for (unsigned index = 0; index < block.length - unsigned{ends_open}; ++index) {
+    const std::string owner = instance.empty() ? "" : instance + (is_array ? "[0]." : ".");
+    block_members.push_back({owner + block.members[index], block.parts[index], access});
   }
   if (ends_open) {
     const std::string owner = instance.empty() ? "" : instance + (is_array ? "[1]." : ".");

@@ -39,6 +39,9 @@ class Interface {
   // main must write these before it does anything else.
   std::vector<Place> unwritten;
 
+  // The members of the blocks that declare_variables() made, but for run-time arrays.
+  std::vector<Place> block_members;
+
  private:
   bool has_buffers() const { return c_.offers(kSince430); }
   std::string binding();

@@ -110,8 +110,8 @@ Counter draw_counter(Context& c, bool steps_first, int max_trips) {
 
 void Statements::loop() {
   if (nesting_ >= 3 || trips_ * 4 > kMaxTripsOfNest) return;
-  enum Shape : uint8_t { kFor, kTestInBody, kWhile, kDo, kTestLast, kStepInTest };
-  const Shape shape = c_.one_of({kFor, kFor, kFor, kFor, kTestInBody, kWhile, kDo, kTestLast, kStepInTest});
+  enum Shape : uint8_t { kFor, kTestInBody, kWhile, kDo, kTestLast, kStepInTest, kStepFirst };
+  const Shape shape = c_.one_of({kFor, kFor, kFor, kFor, kTestInBody, kWhile, kDo, kTestLast, kStepInTest, kStepFirst});
   const bool steps_first = shape == kDo || shape == kTestLast;
   Counter counter = draw_counter(c_, steps_first, kMaxTripsOfNest / trips_);
   const bool has_input_bound = counter.type.is_int() && c_.percent(25);
@@ -144,7 +144,8 @@ void Statements::loop() {
   const std::string exit = c_.percent(70) ? fmt::format("if ({} {} {}) break;", name, counter.relation->opposite, end)
                                           : fmt::format("if ({}) {{}} else break;", test(name));
   const bool steps_in_test = shape == kStepInTest && is_by_one;
-  const bool is_index = type.bits == 32 && type.is_int() && counter.greatest < 8 && !steps_in_test;
+  const bool steps_before_body = steps_in_test || shape == kStepFirst;
+  const bool is_index = type.bits == 32 && type.is_int() && counter.greatest < 8 && !steps_before_body;
   c_.scope.push_back(
       {name, Type::of(type), Place::Access::kReadOnly, is_index ? static_cast<unsigned>(counter.greatest) + 1 : 0});
 
@@ -165,7 +166,7 @@ void Statements::loop() {
 
   const bool was_in_loop = std::exchange(in_loop, true);
   const bool could_continue =
-      std::exchange(may_continue_, shape == kFor || shape == kTestInBody || shape == kDo || steps_in_test);
+      std::exchange(may_continue_, shape == kFor || shape == kTestInBody || shape == kDo || steps_before_body);
   const int outer_trips = std::exchange(trips_, trips_ * std::max(counter.trips, 1));
   const bool is_early = c_.percent(50);
   const std::string first = is_early ? second_exit : "";
@@ -178,6 +179,8 @@ void Statements::loop() {
     block("do {", fmt::format("}} while ({});", test("(" + step + ")")), first, last);
   } else if (shape == kTestLast) {
     block("while (true) {", "}", second_exit, fmt::format("{}; {}", step, exit));
+  } else if (shape == kStepFirst) {
+    block(fmt::format("while ({}) {{", header_test), "}", step + ";", second_exit);
   } else if (steps_in_test) {
     block(fmt::format("while ({}) {{", test(fmt::format("{0}{1}{1}", name, counter.step))), "}", first, last);
   } else {

@@ -284,13 +284,12 @@ std::string Expressions::shape(Numeric type, int depth, std::string_view first_o
 }
 
 Expressions::Shape Expressions::loose_shape(int depth) {
-  static const std::vector<Op> kOps = [] {
+  static const PatternInventor kInventor = [] {
     std::vector<Op> ops;
     for (const OpSpelling& row : kOpSpellings) ops.push_back(row.op);
-    return ops;
+    return PatternInventor(rule_patterns(), ops);
   }();
-  Term pattern = c_.pick(rule_patterns());
-  if (c_.percent(kInventedPercent)) pattern = invent_pattern(c_, pattern.op, kOps);
+  const Term pattern = c_.percent(kInventedPercent) ? kInventor.invent(c_) : c_.pick(rule_patterns());
   return ShapeWriter(*this, pattern, c_.numeric(), depth).write();
 }
 

@@ -119,6 +119,7 @@ void Statements::assignment() {
     place = e_.components_of(*place, c_.percent(40) ? 1 : c_.between(1, width));
   }
   const Type& type = place->type;
+  if (c_.has(Feature::kConstantStores) && c_.percent(50)) return fill(*place, /*with_constants=*/true);
   const int depth = c_.between(0, 3);
   line(fmt::format("{} = {};", place->text,
                    type.is_numeric() ? e_.convertible(type.numeric, depth) : e_.object(type, depth)));

@@ -25,13 +25,15 @@ const std::vector<Rule>& parsed_rules() {
   return kRules;
 }
 
-const std::vector<ssa::Op>& every_op() {
-  static const auto kOps = [] {
+const PatternInventor& inventor() {
+  static const PatternInventor kInventor = [] {
+    std::vector<Term> known;
+    for (const Rule& rule : parsed_rules()) known.push_back(rule.pattern);
     std::vector<ssa::Op> ops;
     for (const ssa::OpInfo& row : ssa::all_ops()) ops.push_back(row.op);
-    return ops;
+    return PatternInventor(known, ops);
   }();
-  return kOps;
+  return kInventor;
 }
 
 // One use of one rule: first its types, then its constants, and last its instructions.
@@ -116,17 +118,22 @@ class Shape {
     return true;
   }
 
-  // Most lanes are drawn until they meet the rule's condition. The rest fall on either side of it.
+  // Most lanes are drawn until they meet the rule's condition. Some would meet it only at half their size, as a
+  // condition is often written with one size in mind. The rest fall on either side of it.
   void draw_constants() {
     constexpr int kAttempts = 48;
     const bool is_splat = swarm_.percent(50);
-    const bool heeds_condition = rule_.condition && swarm_.percent(70);
+    const bool heeds_condition = rule_.condition && swarm_.percent(80);
+    const std::optional<ValueType> first = letters_[0].type;
+    const bool wants_half = heeds_condition && first->is_int() && first->bits > 8 && swarm_.percent(30);
     for (size_t lane = 0; lane < kMaxComponents; ++lane) {
       for (int attempt = 0; attempt < kAttempts; ++attempt) {
         draw_lane(lane);
-        const std::optional<ConstantValue> holds =
-            heeds_condition ? evaluate(*rule_.condition, ValueType::boolean(), lane) : std::nullopt;
-        if (!holds || holds->bits[0] != 0) break;
+        if (!heeds_condition) break;
+        if (wants_half ? holds(lane, first->bits / 2) == true && holds(lane, first->bits) == false
+                       : holds(lane, first->bits) != false) {
+          break;
+        }
       }
       if (!is_splat) continue;
       for (Letter& letter : letters_) letter.bits = splat(letter.bits[0]);
@@ -146,8 +153,20 @@ class Shape {
     }
   }
 
+  // Whether a lane meets the condition, if the integers that have the size of the first letter had this one.
+  std::optional<bool> holds(size_t lane, unsigned bits) {
+    supposed_bits_ = bits;
+    const std::optional<ConstantValue> value = evaluate(*rule_.condition, ValueType::boolean(), lane);
+    return value ? std::optional(value->bits[0] != 0) : std::nullopt;
+  }
+
+  ValueType supposed_type(const Letter& letter) const {
+    const ValueType type = letter.type->element();
+    return type.is_int() && type.bits == letters_[0].type->bits ? ValueType::integer(supposed_bits_) : type;
+  }
+
   std::optional<ValueType> type_of_first_letter(const Term& term) const {
-    if (term.kind == Term::Kind::kVariable) return letters_.at(term.variable).type->element();
+    if (term.kind == Term::Kind::kVariable) return supposed_type(letters_.at(term.variable));
     for (const Term& operand : term.operands) {
       if (const std::optional<ValueType> type = type_of_first_letter(operand)) return type;
     }
@@ -156,10 +175,11 @@ class Shape {
 
   // One lane of a part of the condition. A literal takes the type of the letters beside it.
   std::optional<ConstantValue> evaluate(const Term& term, ValueType context, size_t lane) const {
-    if (term.kind == Term::Kind::kBits) return ConstantValue::splat(context, letters_[0].type->bits);
+    if (term.kind == Term::Kind::kBits) return ConstantValue::splat(context, supposed_bits_);
     if (term.kind == Term::Kind::kVariable) {
       const Letter& letter = letters_.at(term.variable);
-      return ConstantValue::splat(letter.type->element(), letter.bits.at(lane));
+      const ValueType type = supposed_type(letter);
+      return ConstantValue::splat(type, letter.bits.at(lane) & bit_mask(type.bits));
     }
     if (term.kind != Term::Kind::kOperation) return term.literal(context);
     if (context.is_bool()) context = type_of_first_letter(term).value_or(context);
@@ -243,6 +263,7 @@ class Shape {
   const Rule& rule_;
   bool must_be_exact_;
   unsigned usual_bits_ = 0;
+  unsigned supposed_bits_ = 0;
   int depth_ = 0;
   std::array<Letter, ssa::algebraic::kMaxVariables> letters_;
   std::vector<Operation> operations_;  // Of the pattern, in the order of its text.
@@ -260,9 +281,12 @@ std::vector<Value> loose_shapes(Expressions& expressions) {
   const auto is_operation = [](const Term& term) { return term.kind == Term::Kind::kOperation; };
   if (!rule->condition && std::ranges::none_of(rule->pattern.operands, is_operation))
     rule = &swarm.pick(parsed_rules());
+  if (swarm.percent(15)) {
+    while (!rule->condition) rule = &swarm.pick(parsed_rules());
+  }
   Rule invented;
   if (swarm.percent(kInventedPercent)) {
-    invented.pattern = invent_pattern(swarm, swarm.pick(parsed_rules()).pattern.op, every_op());
+    invented.pattern = inventor().invent(swarm);
     rule = &invented;
   }
 

@@ -15,11 +15,11 @@ using ssa::Op;
 using ssa::algebraic::Term;
 
 TEST(InventedPatterns, NestEveryPairWhoseTypesAgree) {
-  constexpr std::array kOps = {Op::kFNeg, Op::kFMax, Op::kINot};
+  const PatternInventor inventor(std::array{Term{.op = Op::kFNeg}}, {Op::kFNeg, Op::kFMax, Op::kINot});
   Random random(1);
   std::set<std::pair<Op, Op>> pairs;
   for (int count = 0; count < 500; ++count) {
-    const Term pattern = invent_pattern(random, Op::kFNeg, kOps);
+    const Term pattern = inventor.invent(random);
     for (const Term& operand : pattern.operands) {
       if (operand.kind == Term::Kind::kOperation) pairs.emplace(pattern.op, operand.op);
     }
@@ -30,10 +30,10 @@ TEST(InventedPatterns, NestEveryPairWhoseTypesAgree) {
 }
 
 TEST(InventedPatterns, GiveADivisorALetterOfItsOwn) {
-  constexpr std::array kOps = {Op::kUDiv};
+  const PatternInventor inventor(std::array{Term{.op = Op::kUDiv}}, {Op::kUDiv});
   Random random(1);
   for (int count = 0; count < 200; ++count) {
-    const Term pattern = invent_pattern(random, Op::kUDiv, kOps);
+    const Term pattern = inventor.invent(random);
     const Term& dividend = pattern.operands[0];
     const Term& divisor = pattern.operands[1];
     EXPECT_EQ(divisor.kind, Term::Kind::kVariable);
