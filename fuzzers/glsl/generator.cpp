@@ -107,7 +107,10 @@ class Generator {
       Type element = draw_type(depth - c_.between(1, 2));
       if (element.kind == Type::Kind::kArray && !c_.offers(kSince430)) return element;
       const unsigned length = c_.percent(10) ? c_.between(5, 12) : c_.between(1, 4);
-      return Type::array(element, std::clamp(kMaxVectorsInType / element.vector_count(), 1U, length));
+      const unsigned fitting = std::clamp(kMaxVectorsInType / element.vector_count(), 1U, length);
+      // glslang 12 folds `mat2[1][4](...)` as if it made a matrix from a matrix.
+      const bool has_matrices = element.kind == Type::Kind::kArray && element.part(0).kind == Type::Kind::kMatrix;
+      return fitting == 1 && has_matrices && c_.dialect.suits_glslang ? element : Type::array(element, fitting);
     }
     if (depth > 0 && c_.has(Feature::kStructs) && c_.percent(65)) {
       Type type = {Type::Kind::kStruct, c_.new_name('S')};
