@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <optional>
+#include <vector>
 
 #include "core/spirv/writer.h"
 #include "core/support/faults.h"
@@ -21,7 +22,7 @@ extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace shakedown;
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  const LoadOptions options = {.roads = Roads::kOwn};
+  const LoadOptions options = {.roads = Roads::kOwn, .included = std::vector<IncludedFile>()};
   const Expected<Input> input = identify(std::string("shader.").append(campaign::extension_for(bytes)), bytes, options);
   if (!input) return 0;
   if (const auto shaders = compile_to_ssa(*input, options, std::nullopt)) {

@@ -4,11 +4,14 @@
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <unistd.h>
 
+#include <filesystem>
 #include <set>
 
 #include "harness/campaign/fuzz_case.h"
 #include "harness/load/load.h"
+#include "harness/whole_file.h"
 
 namespace shakedown::fuzz {
 namespace {
@@ -65,6 +68,16 @@ TEST(FuzzCase, CarriesItsOrderInAShaderThatIsStillValid) {
 TEST(FuzzCase, PassesOverNamesThatItCannotUse) {
   EXPECT_EQ(campaign::order_in("void main() {}\r\n// passes: opt_magic,opt_dce,inline_calls,sweep\r\n"),
             parse_pass_list("opt_dce,sweep").value());
+}
+
+TEST(FuzzCase, IncludesNoFileFromDisk) {
+  const std::string header = fmt::format("{}fuzz-case-{}.glsl", testing::TempDir(), getpid());
+  ASSERT_TRUE(write_whole_file(header, "void main() {}\n"));
+  const std::string shader =
+      fmt::format("#version 450\n#extension GL_GOOGLE_include_directive : require\n#include \"{}\"\n", header);
+  EXPECT_TRUE(load("a.comp", shader));
+  EXPECT_THAT(kGlsl.check(shader, {}).reason, testing::HasSubstr("cannot include"));
+  std::filesystem::remove(header);
 }
 
 TEST(Targets, EveryPassHasOneWhoseCasesEndWithIt) {
