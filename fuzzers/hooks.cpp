@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
 #include <chrono>
 #include <cstdlib>
@@ -41,6 +42,7 @@ struct Settings {
   std::optional<std::string> out;
   std::optional<replay::OutsideTarget> against;
   std::optional<against::Triage> triage;
+  bool is_minimizing = false;  // A fresh shader that failed would be another case, and perhaps another bug.
   Board* board = nullptr;
   std::vector<std::string> flags;
   std::vector<char*> arguments;
@@ -183,7 +185,10 @@ int run_outside_case(std::string_view input) {
 
 int initialize(std::string_view target, int* argument_count, char*** arguments) {
   read_environment();
-  choose_target(target, std::span(*arguments, *argument_count));
+  const std::span given(*arguments, *argument_count);
+  choose_target(target, given);
+  settings.is_minimizing =
+      std::ranges::any_of(given, [](std::string_view flag) { return flag == "-minimize_crash_internal_step=1"; });
   settings.flags = {
       fmt::format("-max_len={}", campaign::kMaxInputBytes),
       // In a compiler nearly every shader gives some loop a new count, so the corpus would keep them all.
@@ -238,8 +243,13 @@ size_t mutate(std::span<uint8_t> buffer, size_t size, unsigned seed, ByteMutator
   settings.board->input.set(input);
   announce_step(kMutateStep);
   Random random(seed);
-  if (!target.info().is_raw) return hand_over(target.mutate(input, random), buffer);
-  if (size <= 1 || random.percent(kFreshBytesPercent)) return hand_over(target.generate(random), buffer);
+  if (!target.info().is_raw) {
+    return hand_over(settings.is_minimizing ? target.vary(input, random).value_or("") : target.mutate(input, random),
+                     buffer);
+  }
+  if (!settings.is_minimizing && (size <= 1 || random.percent(kFreshBytesPercent))) {
+    return hand_over(target.generate(random), buffer);
+  }
   // With no bound, libFuzzer soon makes inputs of copies of themselves.
   const size_t mutated = mutate_bytes(buffer.data(), size, std::min(buffer.size(), size + 256));
   return target.info().reads == TargetInfo::kSpirv ? mutated - (mutated % sizeof(uint32_t)) : mutated;

@@ -116,6 +116,13 @@ std::string Target::mutate(std::string_view input, Random& random) const {
   return mutant && suits_outside(*mutant) ? campaign::with_order(*mutant, order) : generate(random);
 }
 
+std::optional<std::string> Target::vary(std::string_view input, Random& random) const {
+  const std::optional<std::string> mutant =
+      language_of(input).mutate(campaign::with_order(input, std::nullopt), random.bits());
+  if (!mutant) return std::nullopt;
+  return campaign::with_order(*mutant, campaign::order_in(input));
+}
+
 std::optional<std::string> Target::cross(std::string_view input, std::string_view donor, Random& random) const {
   const Language& language = language_of(input);
   if (&language != &language_of(donor)) return std::nullopt;

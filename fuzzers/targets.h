@@ -29,6 +29,9 @@ class Target {
   // Changes the shader, or its order of passes. It may give a fresh shader.
   std::string mutate(std::string_view input, Random& random) const;
 
+  // Changes the shader alone, so that what it gives is always kin to `input`.
+  std::optional<std::string> vary(std::string_view input, Random& random) const;
+
   std::optional<std::string> cross(std::string_view input, std::string_view donor, Random& random) const;
 
  private:

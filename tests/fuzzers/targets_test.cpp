@@ -95,6 +95,19 @@ TEST(Targets, EveryPassHasOneWhoseCasesEndWithIt) {
   }
 }
 
+TEST(Targets, AVariantKeepsItsShaderAndItsOrder) {
+  const PassList order = parse_pass_list("inline_calls,fold_constants").value();
+  const std::string input = campaign::with_order(kGlsl.generate(1, {}) + "// The user's own.\n", order);
+  const Target target(*find_target("glsl"));
+  Random random(1);
+  for (int count = 0; count < 20; ++count) {
+    const std::string variant = target.vary(input, random).value();
+    EXPECT_NE(variant, input);
+    EXPECT_THAT(variant, testing::HasSubstr("The user's own."));
+    EXPECT_EQ(campaign::order_in(variant), order);
+  }
+}
+
 TEST(Targets, TheRawOnesRunOnlyWhenAskedFor) {
   const auto names = [](std::vector<std::string> asked) {
     const std::vector<const TargetInfo*> chosen = choose_targets(asked).value();
