@@ -18,6 +18,7 @@ namespace {
 
 constexpr const char* kDefaultFolder = "out";
 constexpr size_t kCausesShown = 5;  // campaign.json has them all.
+constexpr size_t kFilesShown = 5;
 
 double rate(uint64_t cases, double seconds) { return seconds > 0 ? static_cast<double>(cases) / seconds : 0; }
 
@@ -46,10 +47,21 @@ void print_causes(const Reach& reach) {
   fmt::print("\n");
 }
 
+void print_corpus(const CampaignSummary& summary) {
+  const size_t passed_over = summary.passed_over.size();
+  fmt::print("started from {} of the corpus{}\n", count_of(summary.corpus_files, "file"),
+             passed_over == 0 ? "" : fmt::format(", and passed over {}:", passed_over));
+  for (size_t index = 0; index < std::min(passed_over, kFilesShown); ++index) {
+    fmt::print("  {}\n", summary.passed_over[index]);
+  }
+  if (passed_over > kFilesShown) fmt::print("  ... --json names them all\n");
+}
+
 void print_summary(const CampaignSummary& summary, const CampaignOptions& options) {
   const std::string& folder = options.out;
   options.against ? fmt::print("{}", against_line(*options.against)) : print_reach(summary.reach);
   print_causes(summary.reach);
+  if (!options.corpus_folders.empty()) print_corpus(summary);
   size_t width = 0;
   for (const TargetSummary& target : summary.targets) width = std::max(width, target.name.size());
   for (const TargetSummary& target : summary.targets) {
@@ -83,6 +95,7 @@ void print_json(const CampaignSummary& summary) {
                {"compared", summary.compared}, {"compared_exactly", summary.compared_exactly},
                {"seconds", summary.seconds},   {"seed", summary.seed},
                {"findings", findings}};
+  line["corpus"] = {{"files", summary.corpus_files}, {"passed_over", summary.passed_over}};
   campaign::write_reach(summary.reach, line);
   fmt::print("{}\n", line.dump(-1, ' ', false, json::error_handler_t::replace));
 }

@@ -101,14 +101,18 @@ class Campaign {
     return make_folder(options_.out + "/findings");
   }
 
-  Done import_corpus() const {
+  Done import_corpus() {
     const auto should_stop = [&] { return Interruptions::arrived != 0 || now() > options_.seconds; };
     for (const std::string& folder : options_.corpus_folders) {
-      const auto count = import_shaders(folder, targets_, seeds_, should_stop);
-      if (!count) return std::unexpected(count.error());
-      if (*count == 0 && !should_stop() && !is_empty(folder)) {
-        return std::unexpected(fmt::format("{} holds no shader that the targets can use", folder));
+      const auto imported = import_shaders(folder, targets_, seeds_, should_stop);
+      if (!imported) return std::unexpected(imported.error());
+      const auto& [taken, passed_over] = *imported;
+      if (taken == 0 && !should_stop() && !is_empty(folder)) {
+        return std::unexpected(fmt::format("{} holds no shader that the targets can use{}", folder,
+                                           passed_over.empty() ? "" : "\n" + passed_over.front()));
       }
+      summary_.corpus_files += taken;
+      summary_.passed_over.insert(summary_.passed_over.end(), passed_over.begin(), passed_over.end());
     }
     return {};
   }

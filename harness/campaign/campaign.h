@@ -44,8 +44,10 @@ struct CampaignSummary : CaseCounts {
   bool interrupted = false;  // By SIGINT or SIGTERM.
   std::vector<TargetSummary> targets = {};
   Reach reach = {};
-  std::vector<SavedFinding> findings = {};  // In the order in which they were first seen.
-  size_t earlier_findings = 0;              // In the folder, but not seen again.
+  std::vector<SavedFinding> findings = {};    // In the order in which they were first seen.
+  size_t earlier_findings = 0;                // In the folder, but not seen again.
+  size_t corpus_files = 0;                    // Of the corpus folders, that the targets started from.
+  std::vector<std::string> passed_over = {};  // The other shaders there, each with the reason.
 };
 
 struct CampaignOptions {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "harness/piglit/limits.h"
@@ -36,6 +37,13 @@ constexpr auto kShaderSections = std::to_array<ShaderSection>({
     {"[vertex shader passthrough]", Stage::kVertex, true},
     {"[fragment shader]", Stage::kFragment},
     {"[compute shader]", Stage::kCompute},
+});
+
+// No script with one of these can be run.
+constexpr auto kUnrunSections = std::to_array<ShaderSection>({
+    {"[tessellation control shader]", Stage::kTessellationControl},
+    {"[tessellation evaluation shader]", Stage::kTessellationEvaluation},
+    {"[geometry shader]", Stage::kGeometry},
 });
 
 struct Requirements {
@@ -136,11 +144,39 @@ Script read_script(std::string_view path, std::string_view text) {
   return script;
 }
 
+std::multimap<Stage, glsl::Source> read_shaders(std::string_view path, std::string_view text) {
+  const std::vector<Section> sections = sections_of(text);
+  Requirements requirements;
+  for (const Section& section : sections) {
+    if (section.name() != "[require]") continue;
+    for (const Line& line : section.lines) {
+      if (WordReader words(line); words.accept("GLSL >=") || words.accept("GLSL ES >=")) require(line, requirements);
+    }
+  }
+  std::multimap<Stage, glsl::Source> shaders;
+  for (const Section& section : sections) {
+    for (const auto table : std::array<std::span<const ShaderSection>, 2>{kShaderSections, kUnrunSections}) {
+      const auto shader = std::ranges::find(table, section.name(), &ShaderSection::name);
+      if (shader == table.end() || shader->is_passthrough) continue;
+      shaders.emplace(shader->stage, source_of(path, section, /*is_passthrough=*/false, requirements));
+    }
+  }
+  return shaders;
+}
+
 }  // namespace
 
 Expected<Script> parse_script(std::string_view path, std::string_view text) {
   try {
     return read_script(path, text);
+  } catch (const Refusal& refusal) {
+    return std::unexpected(refusal.in_file(path));
+  }
+}
+
+Expected<std::multimap<Stage, glsl::Source>> shaders_in_script(std::string_view path, std::string_view text) {
+  try {
+    return read_shaders(path, text);
   } catch (const Refusal& refusal) {
     return std::unexpected(refusal.in_file(path));
   }

@@ -20,4 +20,7 @@ struct Script {
 // The script points into `text`.
 Expected<Script> parse_script(std::string_view path, std::string_view text);
 
+// The shaders alone, of all six stages, even from a script that asks for what parse_script() lacks.
+Expected<std::multimap<Stage, glsl::Source>> shaders_in_script(std::string_view path, std::string_view text);
+
 }  // namespace shakedown::piglit
