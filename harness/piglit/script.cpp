@@ -150,7 +150,7 @@ std::multimap<Stage, glsl::Source> read_shaders(std::string_view path, std::stri
   for (const Section& section : sections) {
     if (section.name() != "[require]") continue;
     for (const Line& line : section.lines) {
-      if (WordReader words(line); words.accept("GLSL >=") || words.accept("GLSL ES >=")) require(line, requirements);
+      if (WordReader(line).accept("GLSL") && !line.text.contains('<')) require(line, requirements);
     }
   }
   std::multimap<Stage, glsl::Source> shaders;
