@@ -241,7 +241,8 @@ int run_case(std::span<const uint8_t> bytes) {
 
 size_t mutate(std::span<uint8_t> buffer, size_t size, unsigned seed, ByteMutator mutate_bytes) {
   const Target& target = *settings.target;
-  const std::string_view input = text_of(buffer.first(size));
+  // To minimise a crash, libFuzzer allows the result one byte less than the input has.
+  const std::string_view input = text_of({buffer.data(), size});
   settings.board->input.set(input);
   announce_step(kMutateStep);
   Random random(seed);
