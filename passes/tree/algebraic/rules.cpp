@@ -71,13 +71,8 @@ constexpr auto kRules = std::to_array<RuleText>({
     {"(bnot (feq a b))",            "(fne_unordered a b)"},
     {"(bnot (fne_unordered a b))",  "(feq a b)"},
 
-    // Booleans and selects.
+    // Booleans and selects. The front end makes ifs of && and ||, so a `bor` comes from the labels of a switch.
     {"(bnot (bnot a))",             "a"},
-    {"(band a a)",                  "a"},
-    {"(band a true)",               "a"},
-    {"(band a false)",              "false"},
-    {"(band (bnot a) (bnot b))",    "(bnot (bor a b))"},
-    {"(bor a a)",                   "a"},
     {"(bor a false)",               "a"},
     {"(bor a true)",                "true"},
     {"(beq a true)",                "a"},
