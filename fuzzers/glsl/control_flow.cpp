@@ -46,6 +46,10 @@ void Statements::block(std::string_view opening, std::string_view closing, std::
 
 // A random comparison of integers nearly always goes one way, where one bit of an integer goes both.
 std::string Statements::condition() {
+  if (c_.is_in(Stage::kFragment) && c_.dialect.is_vulkan() && has_outputs() && c_.percent(3)) {
+    c_.interface->require("GL_EXT_demote_to_helper_invocation");
+    return "helperInvocationEXT()";
+  }
   if (c_.percent(25)) {
     const auto flag = e_.find_place([](const Type& part) { return part.is_numeric() && part.numeric == kBool; });
     if (flag) return flag->text;

@@ -120,6 +120,7 @@ void Statements::barrier() {
   if (!has_outputs()) return;
   if (function->name == "main" && nesting_ == 0 && !may_have_returned_ && c_.percent(60)) return line("barrier();");
   if (!c_.is_in(Stage::kCompute)) return;
+  if (!c_.dialect.is_vulkan() && c_.percent(15)) return line("memoryBarrierAtomicCounter();");
   line(fmt::format("{}();", c_.one_of({"memoryBarrier", "memoryBarrierBuffer", "memoryBarrierShared",
                                        "memoryBarrierImage", "groupMemoryBarrier"})));
 }

@@ -204,6 +204,10 @@ constexpr auto kFunctions = std::to_array<Form>({
     {1, kOneReal, "length($T)"},
     {3, kFloats | kSizes | kVec3, "cross($T, $T)"},
     {3, kOneReal, "determinant($q)", kSince150, kWithMatrices},
+    {1, kFloats | k32 | kScalar, "noise1($V)", {110}, kAlways, kRunTime | kOpenGl},
+    {1, kFloats | k32 | kVec2, "noise2($V)", {110}, kAlways, kRunTime | kOpenGl},
+    {1, kFloats | k32 | kVec3, "noise3($V)", {110}, kAlways, kRunTime | kOpenGl},
+    {1, kFloats | k32 | kVec4, "noise4($V)", {110}, kAlways, kRunTime | kOpenGl},
 
     {12, kFloats | k32 | kWidths, "{dFdx dFdy fwidth}($T)", kSince110, Feature::kNeighbours, kRunTime},
     {8, kFloats | k32 | kWidths, "{dFdx dFdy fwidth}{Fine Coarse}($T)", kDesktop450, Feature::kNeighbours, kRunTime},
@@ -244,7 +248,8 @@ bool Form::fits(Numeric type, const Context& context) const {
   const unsigned size = type.is_bool() ? unsigned{k32} : k8 * (type.bits / 8U);
   const unsigned wanted = base | size | (kScalar << (type.components - 1));
   return (types & wanted) == wanted && context.has(feature) && context.offers(since) &&
-         !(has(kNotGlslang) && context.dialect.suits_glslang);
+         !(has(kNotGlslang) && context.dialect.suits_glslang) &&
+         !(has(kOpenGl) && (context.dialect.is_vulkan() || context.interface == nullptr));
 }
 
 std::span<const Form> operator_forms() { return form_tables::kOperators; }

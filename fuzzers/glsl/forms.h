@@ -54,6 +54,7 @@ struct Form {
     kLoose = 1 << 0,       // It makes an integer or a boolean that may not be exact.
     kRunTime = 1 << 1,     // It is never a constant expression.
     kNotGlslang = 1 << 2,  // glslang 12 refuses it, or gets it wrong.
+    kOpenGl = 1 << 3,      // Vulkan's GLSL lacks it.
   };
 
   unsigned weight;

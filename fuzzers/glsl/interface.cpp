@@ -169,6 +169,12 @@ std::string Interface::new_counter() {
   return name;
 }
 
+std::string Interface::new_scratch(Numeric type) {
+  std::string name = c_.new_name('x');
+  declarations_ += Type::of(type).declare(name) + ";\n";
+  return name;
+}
+
 std::string Interface::new_buffer_member(const Type& type) {
   std::string name = c_.new_name('o');
   outputs_ += fmt::format("  {};\n", type.declare(name));

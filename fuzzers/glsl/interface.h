@@ -24,7 +24,8 @@ class Interface {
 
   // A texture and a sampler can be combined only in the argument of a built-in function.
   std::string handle(const Type& type, bool may_be_combined = false);
-  std::string new_counter();  // An atomic_uint.
+  std::string new_counter();              // An atomic_uint.
+  std::string new_scratch(Numeric type);  // A global that nothing else uses.
 
   // A statement that shows a value. One that sums shows every trip of a loop, and not only the last.
   std::string output(Numeric type, const std::string& value, bool sums);

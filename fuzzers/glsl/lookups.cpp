@@ -33,23 +33,24 @@ constexpr auto kTextureShapes = std::to_array<TextureShape>({
     {"2DArray", 2, kSince130},
     {"1DArray", 1, kDesktop130},
     {"CubeArray", 3, {400, 320}},
-    {"2DRect", 2, {140}},
+    {"2DRect", 2, {110}},
     {"Buffer", 1, {140, 320}},
     {"2DMS", 2, {150, 310}},
     {"2DMSArray", 2, {150, 320}},
-    {"2DShadow", 2, kSince130},
-    {"1DShadow", 1, kDesktop130},
+    {"2DShadow", 2, {110, 300}},
+    {"1DShadow", 1, {110}},
     {"CubeShadow", 3, kSince130},
     {"2DArrayShadow", 2, kSince130},
     {"1DArrayShadow", 1, kDesktop130},
     {"CubeArrayShadow", 3, {400, 320}},
-    {"2DRectShadow", 2, {140}},
+    {"2DRectShadow", 2, {110}},
 });
 
 // A handle's `length` is the row of its shape.
 Type draw_handle_type(Context& c, std::string_view noun, Numeric scalar) {
   const auto is_offered = [&](const TextureShape& shape) {
     if (!c.offers(shape.since) || (c.dialect.is_vulkan() && shape.is("Rect"))) return false;
+    if (shape.is("Rect") && c.dialect.version == 130) return false;  // Between the extension's names and the core's.
     if (shape.is("Shadow") && (noun == "image" || !scalar.is_float())) return false;
     return noun != "image" || !shape.is("MS") || !c.dialect.is_es;
   };
@@ -84,7 +85,7 @@ class LookupWriter {
     if (c_.percent(20)) return call("imageSize", kInt.wide(shape_.sizes()));
     if (shape_.is("MS") && c_.offers(kDesktop450) && c_.percent(30)) return call("imageSamples", kInt);
     add_texel_address();
-    return call("imageLoad", texel_);
+    return draw_sparse() ? sparse_call("imageLoad", texel_) : call("imageLoad", texel_);
   }
 
   std::string image_write() {
@@ -119,11 +120,31 @@ class LookupWriter {
   }
 
   Call before_130() {
+    const bool is_shadow = shape_.is("Shadow");
     const bool is_projective = !shape_.is("Cube") && c_.percent(30);
-    const bool has_level = c_.is_in(Stage::kVertex) && c_.percent(50);
-    add_floats(is_projective ? c_.one_of({shape_.axes + 1, 4U}) : shape_.axes);
-    if (has_level || (c_.is_in(Stage::kFragment) && c_.percent(30))) add_floats(1);
-    return call(fmt::format("texture{}{}{}", shape_.name, is_projective ? "Proj" : "", has_level ? "Lod" : ""), texel_);
+    const bool has_level = shape_.has_levels() && c_.is_in(Stage::kVertex) && c_.percent(50);
+    const unsigned count = is_shadow ? 3 : shape_.axes;
+    add_floats(is_projective ? c_.one_of({count + 1, 4U}) : count);
+    if (has_level || (shape_.has_levels() && c_.is_in(Stage::kFragment) && c_.percent(30))) add_floats(1);
+    if (shape_.is("Rect")) c_.interface->require("GL_ARB_texture_rectangle");
+    return call(
+        fmt::format("{}{}{}{}", is_shadow ? "shadow" : "texture", shape_.name.substr(0, shape_.name.find("Shadow")),
+                    is_projective ? "Proj" : "", has_level ? "Lod" : ""),
+        texel_);
+  }
+
+  bool draw_sparse() { return c_.offers(kDesktop450) && shape_.axes > 1 && c_.percent(12); }
+
+  // Ends a call that gives its texel in a variable. Its last argument, if there is one, comes after that.
+  Call sparse_call(std::string name, Numeric result, const std::string& last = "") {
+    c_.interface->require("GL_ARB_sparse_texture2");
+    const std::string texel = c_.interface->new_scratch(result);
+    add(texel);
+    if (!last.empty()) add(last);
+    name[0] -= 'a' - 'A';
+    return {fmt::format("(sparseTexelsResidentARB(sparse{}ARB({})) ? {} : {})", name, arguments_, texel,
+                        e_.constant(result)),
+            result};
   }
 
   Call query() {
@@ -140,9 +161,10 @@ class LookupWriter {
   Call fetch() {
     add_texel_address();
     if (shape_.has_levels()) add(e_.below(kInt, 2, 0));
-    if (!shape_.is_filtered() || c_.percent(60)) return call("texelFetch", texel_);
-    add(offset());
-    return call("texelFetchOffset", texel_);
+    const bool has_offset = shape_.is_filtered() && c_.percent(40);
+    if (has_offset) add(offset());
+    const std::string name = has_offset ? "texelFetchOffset" : "texelFetch";
+    return draw_sparse() ? sparse_call(name, texel_) : call(name, texel_);
   }
 
   Call gather() {
@@ -152,8 +174,13 @@ class LookupWriter {
     if (offsets == 1) add(offset());
     if (offsets == 2) add(e_.below(kInt.wide(2), 8, 0));
     if (offsets == 3) add(fmt::format("ivec2[4]({0}, ivec2(3, 0), {0}.yx, ivec2(1, -2))", offset()));
-    if (!shape_.is("Shadow") && c_.percent(50)) add(e_.constant_equal_to(c_.between(0, 3)));
-    return call(offsets == 0 ? "textureGather" : offsets == 3 ? "textureGatherOffsets" : "textureGatherOffset", texel_);
+    const std::string name = offsets == 0   ? "textureGather"
+                             : offsets == 3 ? "textureGatherOffsets"
+                                            : "textureGatherOffset";
+    const std::string component = !shape_.is("Shadow") && c_.percent(50) ? e_.constant_equal_to(c_.between(0, 3)) : "";
+    if (draw_sparse()) return sparse_call(name, texel_, component);
+    if (!component.empty()) add(component);
+    return call(name, texel_);
   }
 
   Call sample() {
@@ -170,11 +197,20 @@ class LookupWriter {
     if (count > 4 || has_level) add_floats(1);
     for (int gradient = has_gradients ? 2 : 0; gradient > 0; --gradient) add_floats(shape_.axes);
     if (has_offset) add(offset());
+    const bool is_clamped = c_.offers(kDesktop450) && shape_.has_levels() && !is_projective && !has_level &&
+                            (has_gradients || c_.is_in(Stage::kFragment)) && c_.percent(15);
+    if (is_clamped) {
+      c_.interface->require("GL_ARB_sparse_texture_clamp");
+      add_floats(1);
+    }
+    const std::string name =
+        fmt::format("texture{}{}{}{}{}", is_projective ? "Proj" : "", has_level ? "Lod" : "",
+                    has_gradients ? "Grad" : "", has_offset ? "Offset" : "", is_clamped ? "Clamp" : "");
+    const Numeric result = is_shadow ? kFloat : texel_;
+    if (!is_projective && draw_sparse()) return sparse_call(name, result);
     const bool takes_bias = c_.is_in(Stage::kFragment) && shape_.has_levels() && !is_layered_shadow;
     if (takes_bias && !has_level && !has_gradients && c_.percent(30)) add_floats(1);
-    return call(fmt::format("texture{}{}{}{}", is_projective ? "Proj" : "", has_level ? "Lod" : "",
-                            has_gradients ? "Grad" : "", has_offset ? "Offset" : ""),
-                is_shadow ? kFloat : texel_);
+    return call(is_clamped ? name + "ARB" : name, result);
   }
 
   Expressions& e_;

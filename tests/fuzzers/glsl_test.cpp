@@ -36,6 +36,18 @@ TEST(GlslGenerator, ShapesOfRulesAreValidAndDefined) {
   }
 }
 
+TEST(GlslGenerator, CallsRareFunctionsRightly) {
+  std::set<std::string> missing = {"noise",    "shadow2D",        "texture2DRect",       "sparseTexture",
+                                   "ClampARB", "sparseImageLoad", "helperInvocationEXT", "memoryBarrierAtomicCounter"};
+  for (uint64_t seed = 0; seed < 20000 && !missing.empty(); ++seed) {
+    const std::string shader = generate_glsl(seed, kAnyDialect);
+    if (std::erase_if(missing, [&](const std::string& word) { return shader.contains(word); }) == 0) continue;
+    const CheckResult result = without_passes(shader);
+    EXPECT_THAT(result.verdict, testing::AnyOf(Verdict::kPass, Verdict::kInconclusive)) << result.reason << shader;
+  }
+  EXPECT_THAT(missing, testing::IsEmpty());
+}
+
 TEST(GlslGenerator, ReachesWhatTheLoweringPassesAreFor) {
   std::set<std::string> missing = {"gl_ClipDistance", "gl_CullDistance", "gl_TessLevelOuter", "row_major",
                                    "push_constant",   "atomic_uint",     "textureGather",     "imageAtomic",
