@@ -76,9 +76,10 @@ target_compile_definitions(ralloc_tests PRIVATE SHAKEDOWN_BINARY_DIR="${PROJECT_
 add_test(NAME ralloc_unchecked_tests COMMAND ralloc_tests --gtest_filter=Interface.*:AgainstAModel.*)
 set_tests_properties(ralloc_unchecked_tests PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1;SHAKEDOWN_OPTIONS=checks=0")
 
-add_executable(ralloc_threads_tests EXCLUDE_FROM_ALL threads/ralloc/threads_test.cpp)
+add_executable(ralloc_threads_tests EXCLUDE_FROM_ALL threads/ralloc/ralloc_threads_test.cpp)
 target_link_libraries(ralloc_threads_tests PRIVATE shakedown_ralloc GTest::gtest_main)
 add_dependencies(tests ralloc_threads_tests)
+set_target_properties(threads_tests ralloc_threads_tests PROPERTIES UNITY_BUILD OFF) # So that each file has its command.
 set(modes checked unchecked recorded)
 set(options_of_modes quarantine_mb=1 checks=0 lifetimes=ralloc-threads.json)
 foreach(mode options IN ZIP_LISTS modes options_of_modes)
