@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <string_view>
 #include <unordered_set>
 #include <vector>
 
@@ -155,6 +156,13 @@ void merge(Instruction& duplicate, Instruction& original) {
   duplicate.replace_with(original);
 }
 
+// Operations are all compared by the same code, so one mistake there shows on many of them.
+std::string_view kind_of_merge(const Instruction& instruction) {
+  const Alu* alu = instruction.as<Alu>();
+  if (alu == nullptr) return instruction.name();
+  return alu->info().is_componentwise() ? "a componentwise operation" : "an operation across components";
+}
+
 bool merge_equal_values(Function& function) {
   const Dominance& dominance = function.dominance();
   std::unordered_set<Available, Available::Hash> available;
@@ -164,7 +172,7 @@ bool merge_equal_values(Function& function) {
     for (Instruction& instruction : block->instructions()) {
       if (!instruction.has_result() || instruction.effect() != Effect::kPure) continue;
       const auto [entry, is_new] = available.insert({hash_of(instruction), &instruction});
-      if (is_new || !may_rewrite(instruction.name())) continue;
+      if (is_new || !may_rewrite(kind_of_merge(instruction))) continue;
 
       if (dominance.dominates(entry->instruction->block(), *block)) {
         merge(instruction, *entry->instruction);

@@ -18,7 +18,6 @@
 #include "core/support/faults.h"
 #include "core/tree/builder.h"
 #include "core/tree/layout.h"
-#include "passes/rewrites.h"
 #include "passes/tree/passes.h"
 #include "passes/tree/split_copies.h"
 
@@ -75,7 +74,6 @@ class BufferLowering {
     Node& user = *place.parent();
     const bool is_atomic = user.is<Atomic>() && place.previous() == nullptr;
     const bool is_store = user.is<Assign>() && place.previous() == nullptr;
-    if (!may_rewrite(user.is<ArrayLength>() ? "length" : is_atomic ? "atomic" : is_store ? "store" : "load")) return;
     b_.before(place);
     const BufferAddress address = address_of(place);
     if (user.is<ArrayLength>()) {

@@ -83,6 +83,33 @@ TEST(Faults, OneOfTheReaderIsBlamedOnItInTheTripThroughSpirv) {
   EXPECT_THAT(result.findings, testing::ElementsAre(testing::Field(&Finding::pass, kReadStep)));
 }
 
+std::string signature_of(Fault fault, std::string_view passes, const std::string& shader) {
+  return check_with_fault({fault, "", passes, shader}).findings.at(0).signature();
+}
+
+TEST(Faults, OneInCodeThatOperationsShareHasOneSignature) {
+  const auto merged = [](std::string_view value) {
+    return signature_of(Fault::kCseComparesOneComponent, "inline_calls,lower_vars_to_ssa,opt_copy_prop,opt_cse",
+                        fmt::format(R"(uint f(vec2 a) {{ return {}; }}
+                        void main() {{
+                          vec3 v = vec3(w[0] & 3u, 1.0, 5.0) + 1.0;
+                          w[1] = f(v.xy);
+                          w[2] = f(v.xz);
+                        }})",
+                                    value));
+  };
+  EXPECT_EQ(merged("packHalf2x16(a)"), merged("floatBitsToUint(dot(a, a))"));
+
+  const auto misplaced = [](std::string_view statement) {
+    return signature_of(Fault::kStd430RowsPadded, "lower_buffer_access",
+                        fmt::format(R"(
+      layout(binding = 1, std430, row_major) buffer Matrices {{ mat2x3 m; uint rest[16]; }};
+      void main() {{ {} }})",
+                                    statement));
+  };
+  EXPECT_EQ(misplaced("rest[0] = 77u;"), misplaced("w[0] = rest[0];"));
+}
+
 TEST(Faults, NameOnlyStepsThatExist) {
   const std::set<std::string_view> other_steps = {kParseStep, kFrontEndStep, kReadStep, kWriteStep, kFoldStep};
   for (const FaultInfo& fault : all_faults()) {
