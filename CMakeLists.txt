@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(shakedown VERSION 0.1.0 LANGUAGES CXX)
+project(shakedown VERSION 0.1.0 DESCRIPTION "Tests and fuzzes shader-compiler passes" LANGUAGES CXX)
 
 option(SHAKEDOWN_SANITIZE "Build with AddressSanitizer, LeakSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SHAKEDOWN_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
@@ -15,6 +15,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+include(GNUInstallDirs)
 
 # glslang's package uses these three without looking for them.
 find_package(Threads REQUIRED)
@@ -54,6 +55,7 @@ endif()
 function(shakedown_compile_by_folder target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
     string(MAKE_C_IDENTIFIER ${folder} group)
@@ -74,10 +76,16 @@ add_custom_target(by_file)
 
 # A library of every source file under a folder, so that adding a file needs no edit here.
 function(shakedown_library name)
-  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" WITHOUT "")
+  list(TRANSFORM given_UNPARSED_ARGUMENTS APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  if(given_WITHOUT)
+    list(FILTER sources EXCLUDE REGEX "/(${given_WITHOUT})/[^/]*$")
+  endif()
   add_library(${name} STATIC ${sources})
-  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+  # The same objects make the shared library. In the program, the linker takes the cost of that out again.
+  target_compile_options(${name} PRIVATE -fPIC -fno-semantic-interposition -ftls-model=initial-exec)
   shakedown_compile_by_folder(${name})
 endfunction()
 
@@ -108,13 +116,14 @@ add_subdirectory(fuzzers)
 
 # A fuzzing service brings its own engine, and wants nothing but the targets.
 if(SHAKEDOWN_FUZZING_ENGINE)
-  set_target_properties(${fuzz_programs} PROPERTIES LINK_OPTIONS "SHELL:${SHAKEDOWN_FUZZING_ENGINE}")
   return()
 endif()
 
 add_subdirectory(cli)
 add_subdirectory(bench)
 add_subdirectory(ralloc)
+include(cmake/library.cmake)
+include(cmake/package.cmake)
 
 enable_testing()
 add_subdirectory(tests)

@@ -3,7 +3,7 @@
 # $OUT all that they need to run. It starts in the root of the repository.
 set -euo pipefail
 work=${WORK:-$PWD/build}/oss-fuzz
-targets=(spirv glsl folding algebra glsl-bytes spirv-bytes script-bytes) # No service can give `pass` its flag.
+targets=(spirv glsl folding algebra glsl-bytes spirv-bytes script-bytes)
 
 # The system's glslang and SPIRV-Tools use libstdc++ and have no RTTI. A newer clang's warnings must not stop the build.
 # shellcheck disable=SC2016 # $ORIGIN is for the loader.
@@ -31,7 +31,7 @@ done
 for target in "${targets[@]}"; do
   program=shakedown-fuzz-$target
   cp "$work/$program" "$OUT"
-  [[ ! -f $work/$program.dict ]] || cp "$work/$program.dict" "$OUT"
+  [[ ! -f corpus/dictionaries/$target.dict ]] || cp "corpus/dictionaries/$target.dict" "$OUT/$program.dict"
   printf '[libfuzzer]\nmax_len = 262144\ntimeout = 30\n' >"$OUT/$program.options"
 
   languages=("${target%-bytes}")

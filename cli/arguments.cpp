@@ -13,8 +13,10 @@
 #include <thread>
 
 #include "cli/commands.h"
+#include "cli/commit.h"
 #include "core/support/faults.h"
 #include "harness/against/target.h"
+#include "harness/extensions.h"
 
 namespace shakedown::cli {
 namespace {
@@ -394,8 +396,8 @@ void add_list(CLI::App& program, Arguments& arguments) {
 std::expected<Arguments, ExitStatus> parse_arguments(int argc, const char* const* argv) {
   Arguments arguments;
   arguments.jobs = std::max(1U, std::thread::hardware_concurrency());
-  CLI::App program("Tests and fuzzes shader-compiler passes, and names the one at fault.", "shakedown");
-  program.set_version_flag("--version", "shakedown " SHAKEDOWN_VERSION);
+  CLI::App program("Tests and fuzzes shader-compiler passes, and names the one at fault.", program_name());
+  program.set_version_flag("--version", fmt::format("shakedown {} ({})", SHAKEDOWN_VERSION, kCommit));
   program.require_subcommand(0, 1);
   for (const auto add : {add_check, add_run, add_compile, add_generate, add_fuzz, add_merge, add_report, add_repro,
                          add_reduce, add_lifetimes, add_list})

@@ -154,7 +154,7 @@ ExitStatus fuzz(const Arguments& arguments) {
                                 .shard = arguments.shard,
                                 .known = *known,
                                 .stop_at_first = arguments.stop_at_first,
-                                .program_folder = std::filesystem::read_symlink("/proc/self/exe").parent_path(),
+                                .program = std::filesystem::read_symlink("/proc/self/exe"),
                                 .on_progress = show};
   const std::expected<CampaignSummary, std::string> summary = run_campaign(options);
   if (summary) show(*summary);

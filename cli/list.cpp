@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "core/support/faults.h"
 #include "harness/campaign/campaign.h"
+#include "harness/extensions.h"
 #include "oracles/finding.h"
 
 namespace shakedown::cli {
@@ -39,11 +40,19 @@ void print_table(std::span<const Row> rows, bool as_json) {
   for (const Row& row : rows) fmt::print("{:<{}}  {}\n", row.name, width, row.description);
 }
 
+std::vector<TargetInfo> targets_of_both_kinds() {
+  std::vector<TargetInfo> targets(all_targets().begin(), all_targets().end());
+  for (const InProcessTarget& target : in_process_targets()) {
+    targets.push_back({target.name, "For --against. " + target.description, TargetInfo::kSpirv, 0});
+  }
+  return targets;
+}
+
 }  // namespace
 
 ExitStatus list(const Arguments& arguments) {
   if (arguments.topic == "passes") print_table(all_passes(), arguments.json);
-  if (arguments.topic == "targets") print_table(all_targets(), arguments.json);
+  if (arguments.topic == "targets") print_table<TargetInfo>(targets_of_both_kinds(), arguments.json);
   if (arguments.topic == "faults") print_table(all_faults(), arguments.json);
   if (arguments.topic == "oracles") print_table(all_oracles(), arguments.json);
   return ExitStatus::kClean;

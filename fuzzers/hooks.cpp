@@ -8,17 +8,18 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
-#include <filesystem>
 #include <list>
 #include <thread>
 
 #include "core/support/faults.h"
+#include "fuzzers/dictionaries.h"
 #include "fuzzers/outside.h"
 #include "fuzzers/targets.h"
 #include "harness/against/check.h"
 #include "harness/against/triage.h"
 #include "harness/campaign/board.h"
 #include "harness/campaign/fuzz_case.h"
+#include "harness/extensions.h"
 #include "harness/findings.h"
 #include "harness/pass_runner.h"
 #include "passes/rules.h"
@@ -49,10 +50,6 @@ struct Settings {
 };
 
 Settings settings;
-
-// libFuzzer takes these for coverage, and clears them before each case. There is one for each algebraic rule.
-[[gnu::section(
-    "__libfuzzer_extra_counters")]] std::array<uint8_t, std::tuple_size_v<decltype(Board::rule_firings)>> rule_counters;
 
 std::string_view text_of(std::span<const uint8_t> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
@@ -109,21 +106,15 @@ void obey_campaign() {
   if (is_told_to_stop() || settings.board->order == Board::Order::kFinish) _exit(0);
 }
 
-void choose_target(std::string_view program, std::span<char*> arguments) {
-  std::string name(program);
-  for (const std::string_view argument : arguments) {
-    if (program == "pass" && argument.starts_with(campaign::kPassFlag)) {
-      name = fmt::format("pass:{}", argument.substr(campaign::kPassFlag.size()));
-    }
-  }
+void choose_target(std::string_view name) {
   const TargetInfo* info = find_target(name);
-  if (info == nullptr) give_up("give --pass=NAME, with a name from `shakedown list passes`");
+  if (info == nullptr) give_up(fmt::format("there is no target '{}'; `shakedown list targets` names them", name));
   settings.target.emplace(*info, settings.against.transform([](const replay::OutsideTarget& outside) {
     return against::parse_target(outside.name).value();
   }));
 }
 
-void count_rules() {
+void count_rules(RuleCounters& rule_counters) {
   for (size_t index = 0; uint64_t& firings : rule_firings()) {
     if (firings > 0) {
       rule_counters.at(index) = 1;
@@ -135,7 +126,7 @@ void count_rules() {
 
 void report(const Finding& finding, const replay::Case& failing) {
   if (!settings.out) {
-    std::string command = "shakedown repro crash-HASH";
+    std::string command = program_name() + " repro crash-HASH";
     for (const std::string& fault : failing.faults) command += " --fault " + fault;
     if (failing.against) command += " --against " + replay::shell_word(failing.against->name);
     if (!failing.against && failing.options.passes != campaign::order_in(failing.shader))
@@ -183,10 +174,19 @@ int run_outside_case(std::string_view input) {
 
 }  // namespace
 
+static_assert(sizeof(RuleCounters) == std::tuple_size_v<decltype(Board::rule_firings)>);
+
+std::optional<std::string_view> target_in(std::span<char* const> arguments) {
+  for (const std::string_view argument : arguments) {
+    if (argument.starts_with(campaign::kTargetFlag)) return argument.substr(campaign::kTargetFlag.size());
+  }
+  return std::nullopt;
+}
+
 int initialize(std::string_view target, int* argument_count, char*** arguments) {
   read_environment();
   const std::span given(*arguments, *argument_count);
-  choose_target(target, given);
+  choose_target(target);
   settings.is_minimizing =
       std::ranges::any_of(given, [](std::string_view flag) { return flag == "-minimize_crash_internal_step=1"; });
   settings.flags = {
@@ -198,13 +198,7 @@ int initialize(std::string_view target, int* argument_count, char*** arguments) 
       "-print_funcs=0",
   };
   if (settings.target->info().is_raw) {
-    // libFuzzer will not start with a dictionary that is missing, as it is when the program alone has been copied.
-    const std::string dictionary = std::filesystem::read_symlink("/proc/self/exe").string() + ".dict";
-    if (access(dictionary.c_str(), R_OK) == 0) {
-      settings.flags.push_back("-dict=" + dictionary);
-    } else {
-      fmt::print(stderr, "shakedown: going on without the dictionary {}\n", dictionary);
-    }
+    settings.flags.push_back("-dict=" + dictionary_file(target));
   } else {
     settings.flags.emplace_back("-mutate_depth=1");  // libFuzzer would pile a mutation on one that we have refused.
   }
@@ -216,7 +210,7 @@ int initialize(std::string_view target, int* argument_count, char*** arguments) 
   return 0;
 }
 
-int run_case(std::span<const uint8_t> bytes) {
+int run_case(std::span<const uint8_t> bytes, RuleCounters& rule_counters) {
   obey_campaign();
   Board& board = *settings.board;
   const Target& target = *settings.target;
@@ -235,7 +229,7 @@ int run_case(std::span<const uint8_t> bytes) {
   announce_step(kFreeStep);
 
   board.count(result);
-  count_rules();
+  count_rules(rule_counters);
   for (const Finding& finding : result.findings) {
     report(finding, campaign::failing_case(target.info(), input, options, settings.fault_names));
   }

@@ -5,19 +5,26 @@
 
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
 namespace shakedown::fuzz {
 
-// Reads the environment, and puts our defaults for libFuzzer's flags before the user's. The target "pass" takes the
-// name of its pass from the flag --pass=NAME, which libFuzzer passes over.
+// The NAME of --libfuzzer=NAME.
+std::optional<std::string_view> target_in(std::span<char* const> arguments);
+
+// Reads the environment, and puts our defaults for libFuzzer's flags before the user's.
 int initialize(std::string_view target, int* argument_count, char*** arguments);
 
+// One for each algebraic rule, which is set when it fires.
+using RuleCounters = std::array<uint8_t, 2048>;
+
 // Gives -1 to keep the input out of the corpus. One input always has one result.
-int run_case(std::span<const uint8_t> bytes);
+int run_case(std::span<const uint8_t> bytes, RuleCounters& rule_counters);
 
 using ByteMutator = size_t (*)(uint8_t* data, size_t size, size_t capacity);
 

@@ -1,7 +1,6 @@
 #include "harness/crash.h"
 
 #include <fmt/core.h>
-#include <sanitizer/asan_interface.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -9,9 +8,7 @@
 #include <cstring>
 #include <string>
 
-#include "core/alloc/heap.h"
 #include "harness/stack.h"
-#include "oracles/ownership/describe.h"
 #include "oracles/signature.h"
 
 namespace shakedown {
@@ -20,7 +17,6 @@ namespace {
 constexpr size_t kMaxReportLines = 60;
 
 constexpr std::string_view kAssertion = "assertion failed: ";
-constexpr std::string_view kFreedBlock = "use of a freed block: ";
 
 template <const std::string_view& kStart>
 std::string line_from(std::string_view report) {
@@ -117,15 +113,3 @@ bool needs_sanitizers(const Finding& finding) {
 }
 
 }  // namespace shakedown
-
-#if __has_feature(address_sanitizer)
-// AddressSanitizer calls this before its report, which knows nothing of our allocator's blocks. One early free may be
-// read in many places, so the block signs the finding, and not the stack.
-extern "C" void __asan_on_error() {  // NOLINT(bugprone-reserved-identifier)
-  using namespace shakedown;
-  const alloc::Header* block = alloc::find_block(__asan_get_report_address());
-  if (block == nullptr || block->state != alloc::State::kFreed) return;
-  fmt::print(stderr, "{}one that {} freed\n{}\n", kFreedBlock, ownership::function_name(block->freed),
-             ownership::describe(*block));
-}
-#endif

@@ -9,6 +9,9 @@
 
 namespace shakedown {
 
+// Starts the line that we add to AddressSanitizer's report.
+inline constexpr std::string_view kFreedBlock = "use of a freed block: ";
+
 // Why we ended the process, if we did.
 enum class Stopped : uint8_t { kNo, kForTime, kForMemory };
 

@@ -61,6 +61,31 @@ std::optional<Finding> run_to_fixed_point(const PassList& passes, FunctionRef<bo
   return std::nullopt;
 }
 
+struct Stretch {
+  PassList passes;
+  bool to_fixed_point;
+};
+
+// A user's pass runs before each round of optimisations. Inside one, an optimisation might undo it for ever.
+std::vector<Stretch> stretches_of(std::span<const Phase> phases, Schedule::Ir ir) {
+  PassList added;
+  for (const Pass& pass : added_passes()) {
+    if (ir == Schedule::Ir::kTree ? pass.on_tree != nullptr : pass.on_ssa != nullptr) added.push_back(&pass);
+  }
+  std::vector<Stretch> stretches;
+  for (const Phase& phase : phases) {
+    if (phase.to_fixed_point) stretches.push_back({added, false});
+    stretches.push_back({parse_pass_list(phase.passes).value(), phase.to_fixed_point});
+  }
+  return stretches;
+}
+
+const std::vector<Stretch>& standard_pipeline(Schedule::Ir ir) {
+  static const std::vector<Stretch> kOnTree = stretches_of(kTreePipeline, Schedule::Ir::kTree);
+  static const std::vector<Stretch> kOnSsa = stretches_of(kSsaPipeline, Schedule::Ir::kSsa);
+  return ir == Schedule::Ir::kTree ? kOnTree : kOnSsa;
+}
+
 PassList::const_iterator end_of_tree_passes(const PassList& passes) {
   return std::ranges::find(passes, nullptr, &Pass::on_tree);
 }
@@ -121,11 +146,9 @@ std::optional<Finding> run_schedule(const Schedule& schedule, FunctionRef<bool(c
     for (const Pass* pass : *schedule.passes) run(*pass);
     return std::nullopt;
   }
-  using Phases = std::span<const Phase>;
-  for (const Phase& phase : schedule.ir == Schedule::Ir::kTree ? Phases(kTreePipeline) : Phases(kSsaPipeline)) {
-    const PassList list = parse_pass_list(phase.passes).value();
+  for (const auto& [passes, to_fixed_point] : standard_pipeline(schedule.ir)) {
     std::optional<Finding> finding =
-        phase.to_fixed_point ? run_to_fixed_point(list, run) : run_schedule({schedule.ir, list}, run);
+        to_fixed_point ? run_to_fixed_point(passes, run) : run_schedule({schedule.ir, passes}, run);
     if (finding) return finding;
   }
   return std::nullopt;

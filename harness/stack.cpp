@@ -15,9 +15,6 @@
 #include "oracles/signature.h"
 #include "passes/pass.h"
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the runtime asks for it by this name.
-extern "C" const char* __ubsan_default_options() { return "print_stacktrace=1"; }
-
 namespace shakedown {
 namespace {
 
@@ -31,7 +28,7 @@ constexpr auto kHarnessFiles = std::to_array<std::string_view>({"harness/", "fuz
 
 struct StackFrame {
   std::string function;
-  std::string_view file;  // From the root of the repository.
+  std::string_view file;  // From the root of the repository. Empty if it is not ours.
 };
 
 // An inlined frame has only this much of its name: "run" of "bool shakedown::Splitter<int>::run(Phi&)".
@@ -67,6 +64,16 @@ std::string_view source_file(std::string_view location) {
   return {};
 }
 
+// C++ that is linked in beside ours, as a user's pass is. It may have no debug information, and then no file.
+bool is_guest(std::string_view function, std::string_view location) {
+  constexpr auto kRuntimes = std::to_array<std::string_view>({"std::", "fuzzer::", "__", "shakedown::"});
+  constexpr auto kExtensions = std::to_array<std::string_view>({".cpp:", ".cc:", ".cxx:"});
+  const std::string_view name = function.substr(0, function.find_first_of("(<"));
+  if (!location.starts_with('('))
+    return loading::contains_any(location, kExtensions) && !location.contains("compiler-rt");
+  return function.contains('(') && !loading::contains_any(name, kRuntimes);
+}
+
 // From lines such as "#1 0x55 in shakedown::f(int) core/f.cpp:3:5". Lambdas, operators and what headers define are left
 // out: they say little, and are named in another way when they are inlined.
 std::vector<StackFrame> our_frames(std::string_view report) {
@@ -76,13 +83,15 @@ std::vector<StackFrame> our_frames(std::string_view report) {
     line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
     if (has_begun && (!line.starts_with('#') || line.starts_with("#0 "))) break;
     has_begun = line.starts_with('#');
+    line = line.substr(0, line.rfind(" (BuildId: "));
     const size_t name = line.find(" in ");
     const size_t location = line.rfind(' ');
     if (!has_begun || name == std::string_view::npos || location < name + 4) continue;
     const std::string_view function = line.substr(name + 4, location - name - 4);
     const std::string_view file = source_file(line.substr(location + 1));
-    if (file.ends_with(".cpp") && !function.contains("operator") && !function.starts_with("_Z") &&
-        !function.contains("__invoke") && !loading::contains_any(file, kHelperFiles)) {
+    const bool counts = file.empty() ? is_guest(function, line.substr(location + 1)) : file.ends_with(".cpp");
+    if (counts && !function.contains("operator") && !function.starts_with("_Z") && !function.contains("__invoke") &&
+        !loading::contains_any(file, kHelperFiles)) {
       frames.push_back({bare_name(function), file});
     }
   }
@@ -106,13 +115,15 @@ std::string recurring_function(std::string_view report) {
 std::string outermost_file(std::string_view report) {
   std::vector<StackFrame> frames = our_frames(report);
   std::erase_if(frames, [](const StackFrame& frame) { return loading::contains_any(frame.file, kHarnessFiles); });
+  std::erase_if(frames, [](const StackFrame& frame) { return frame.file.empty(); });
   return frames.empty() ? "" : std::string(frames.back().file);
 }
 
 std::string outermost_pass(std::string_view report) {
   std::string pass;
   for (const StackFrame& frame : our_frames(report)) {
-    if (frame.file.starts_with("passes/") && find_pass(frame.function) != nullptr) pass = frame.function;
+    if ((frame.file.empty() || frame.file.starts_with("passes/")) && find_pass(frame.function) != nullptr)
+      pass = frame.function;
   }
   return pass;
 }

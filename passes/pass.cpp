@@ -1,6 +1,7 @@
 #include "passes/pass.h"
 
 #include <array>
+#include <vector>
 
 #include "core/alloc/parts.h"
 #include "passes/ssa/passes.h"
@@ -127,12 +128,19 @@ constexpr auto kPasses = std::to_array<Pass>({
      .sweeps = true},
 });
 
+std::vector<Pass>& pass_list() {
+  static std::vector<Pass> list(kPasses.begin(), kPasses.end());
+  return list;
+}
+
 }  // namespace
 
-std::span<const Pass> all_passes() { return kPasses; }
+std::span<const Pass> all_passes() { return pass_list(); }
+std::span<const Pass> added_passes() { return all_passes().subspan(kPasses.size()); }
+void add_pass(const Pass& pass) { pass_list().push_back(pass); }
 
 const Pass* find_pass(std::string_view name) {
-  for (const Pass& pass : kPasses) {
+  for (const Pass& pass : all_passes()) {
     if (pass.name == name) return &pass;
   }
   return nullptr;

@@ -45,3 +45,12 @@ target_include_directories(shakedown_ralloc_static INTERFACE $<BUILD_INTERFACE:$
 set_target_properties(shakedown_ralloc shakedown_ralloc_static PROPERTIES
   OUTPUT_NAME shakedown-ralloc LINKER_LANGUAGE CXX
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# A package of its own, so that a C project needs nothing else of ours.
+set_target_properties(shakedown_ralloc PROPERTIES EXPORT_NAME ralloc)
+set_target_properties(shakedown_ralloc_static PROPERTIES EXPORT_NAME ralloc-static)
+target_link_options(shakedown_ralloc INTERFACE "$<INSTALL_INTERFACE:${sanitizers}>")
+target_link_options(shakedown_ralloc_static INTERFACE "$<INSTALL_INTERFACE:${sanitizers}>")
+install(TARGETS shakedown_ralloc shakedown_ralloc_static EXPORT shakedown-ralloc
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/ TYPE INCLUDE)

@@ -49,7 +49,10 @@ shakedown_tests(faults)
 
 shakedown_tests(cli)
 target_compile_definitions(cli_tests PRIVATE SHAKEDOWN_BINARY_DIR="${PROJECT_BINARY_DIR}")
-add_dependencies(cli_tests shakedown)
+add_executable(extended EXCLUDE_FROM_ALL library/extended.cpp)
+target_link_libraries(extended PRIVATE shakedown_library)
+set_target_properties(extended PROPERTIES UNITY_BUILD OFF)
+add_dependencies(cli_tests shakedown extended)
 
 shakedown_tests(fuzzers shakedown_fuzzers)
 

@@ -16,6 +16,8 @@ void Fields::add(const char* name, const void* member, Hold hold) {
   const uint64_t word = uint64_t{1} << (offset / sizeof(void*));
   layout_.field_storage[layout_.field_count++] = {name, offset, hold};
   layout_.listed_words |= word;
+  (hold == Hold::kRefers ? layout_.referring_words : layout_.holding_words) |= word;
+  if (hold == Hold::kOwnsList) layout_.list_words |= word;
   if (hold == Hold::kCaches) layout_.cache_words |= word;
 }
 

@@ -48,8 +48,11 @@ struct Layout {
   const std::type_info* type = nullptr;
   uint32_t size = 0;
   bool is_array = false;
-  uint64_t listed_words = 0;  // Bit n is set when word n of an element is a listed field, or is declared to be data.
+  uint64_t listed_words = 0;   // Bit n is set when word n of an element is a listed field, or is declared to be data.
+  uint64_t holding_words = 0;  // The same for fields that are not kRefers. The next two are among them.
+  uint64_t list_words = 0;
   uint64_t cache_words = 0;
+  uint64_t referring_words = 0;
   void (*destroy)(void*) = nullptr;
   std::string (*label)(const void*) = nullptr;  // From the type's `label()`: its name in the path of a report.
   uint32_t field_count = 0;

@@ -63,4 +63,7 @@ class PhiBuilder {
   size_t next_open_edge_ = 0;
 };
 
+// As promote_registers(), but the caller finishes `phis`.
+void rename_registers(PhiBuilder& phis, Function& function, std::span<Register* const> registers);
+
 }  // namespace shakedown::ssa

@@ -4,6 +4,7 @@
 
 #include "core/ssa/builder.h"
 #include "core/ssa/dominance.h"
+#include "core/ssa/phi_builder.h"
 
 namespace shakedown::ssa {
 namespace {

@@ -5,7 +5,6 @@
 #include <span>
 #include <vector>
 
-#include "core/ssa/phi_builder.h"
 #include "core/ssa/shader.h"
 
 namespace shakedown::ssa {
@@ -18,10 +17,7 @@ std::vector<Register*> demote_phis(Block& block);
 std::vector<Register*> demote_escaping_values(BlockRange blocks);
 
 // Replaces the registers' loads by values, and removes their stores and themselves. The index of every access to an
-// array among them is a constant. The caller finishes `phis`.
-void rename_registers(PhiBuilder& phis, Function& function, std::span<Register* const> registers);
-
-// All of that, finished.
+// array among them is a constant.
 void promote_registers(Function& function, std::span<Register* const> registers);
 
 // After an edit that kept the order of execution but not dominance, adds the phis that bring each value to its uses.

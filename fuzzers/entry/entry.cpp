@@ -1,4 +1,4 @@
-// The libFuzzer entry points. The build makes a program of this file for each SHAKEDOWN_TARGET.
+// The libFuzzer entry points. For a fuzzing service, the build makes a program of this file for each SHAKEDOWN_TARGET.
 
 #include "fuzzers/hooks.h"
 
@@ -6,11 +6,24 @@ namespace fuzz = shakedown::fuzz;
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t capacity);
 
+namespace {
+
+// libFuzzer takes these for coverage, and clears them before each case. It sees them only in its own module.
+[[gnu::section("__libfuzzer_extra_counters")]] fuzz::RuleCounters rule_counters;
+
+}  // namespace
+
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
+#ifdef SHAKEDOWN_TARGET
   return fuzz::initialize(SHAKEDOWN_TARGET, count, arguments);
+#else
+  return fuzz::initialize(fuzz::target_in(std::span(*arguments, *count)).value(), count, arguments);
+#endif
 }
 
-extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) { return fuzz::run_case({data, size}); }
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  return fuzz::run_case({data, size}, rule_counters);
+}
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t capacity, unsigned seed) {
   return fuzz::mutate({data, capacity}, size, seed, LLVMFuzzerMutate);

@@ -27,6 +27,7 @@ Outcome run_job(const Job& job) {
   job.settings.options.announce(kCompareStep);
   if (job.target.kind == Target::Kind::kSpirvOpt) return check_spirv_opt(job, *module);
   if (job.target.kind == Target::Kind::kVulkan) return check_driver(job, *module);
+  if (job.target.kind == Target::Kind::kInProcess) return check_in_process(job, *module);
   return job.transform({job.target.words.begin() + 1, job.target.words.end()}, *module);
 }
 

@@ -18,7 +18,8 @@ struct Outcome {
   CommandLine command = {};  // Of a compiler, on input.EXT and output.spv.
   Words given = {};          // The module that the target had, if it had one.
   Words made = {};
-  std::string amber = {};  // Of a driver.
+  std::string amber = {};      // Of a driver.
+  bool is_in_process = false;  // Then the command is a check by this program, and writes no output.spv.
 };
 
 // `tried.against` is set, and `path` is as in identify(). The target runs in a child, and all else in this process.

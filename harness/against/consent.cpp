@@ -97,7 +97,8 @@ std::optional<std::string> need_of_consent(const replay::Case& replayed) {
       return doubt_about_flags(*target, is_harmless_to_glslang).or_else([&] {
         return doubt_about_source(replayed.load);
       });
-    case Target::Kind::kVulkan: break;
+    case Target::Kind::kVulkan:
+    case Target::Kind::kInProcess: break;
   }
   return std::nullopt;
 }

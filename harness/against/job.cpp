@@ -146,22 +146,26 @@ Outcome Job::compile(const CommandLine& arguments, std::string_view extension, s
 Outcome Job::transform(const CommandLine& arguments, const Words& module) const {
   Outcome outcome = compile(arguments, "spv", reduce::bytes_of(module));
   outcome.given = module;
-  if (outcome.made.empty()) return outcome;
+  compare(outcome);
+  return outcome;
+}
+
+void Job::compare(Outcome& outcome) const {
+  if (outcome.made.empty()) return;
   if (const Expected<Words> valid = loading::load_binary(reduce::bytes_of(outcome.made), {}); !valid) {
     if (valid.error().kind == Rejection::Kind::kInvalid) {
       outcome.result.add(invalid_output(valid.error().message), target.kind_name());
     } else {
       outcome.result.worsen(Verdict::kUnsupported, "in the target's output: " + valid.error().message);
     }
-    return outcome;
+    return;
   }
-  const auto names = spirv::entry_point_names(module);
+  const auto names = spirv::entry_point_names(outcome.given);
   if (!names) outcome.result.reject(names.error());
   for (size_t index = 0; names && index < names->size() && outcome.result.findings.empty(); ++index) {
     settings.options.announce(kCompareStep);
     compare_entry_point(*this, index, (*names)[index], outcome);
   }
-  return outcome;
 }
 
 std::optional<Finding> crash_of(const Ending& ending, const Limits& limits) {

@@ -1,4 +1,4 @@
-// What the checks of the four kinds of target share.
+// What the checks of the kinds of target share.
 
 #pragma once
 
@@ -32,12 +32,16 @@ struct Job {
 
   // Runs a compiler from one module to another, and compares the two in the interpreter.
   Outcome transform(const CommandLine& arguments, const Words& module) const;
+
+  // Validates what was made of the given module, if anything was, and compares the two.
+  void compare(Outcome& outcome) const;
 };
 
 // As examine(), but it spends no runs of spirv-opt on finding the guilty pass.
 Outcome examine_roughly(const replay::Case& tried);
 
 Outcome check_spirv_opt(const Job& job, const Words& module);
+Outcome check_in_process(const Job& job, const Words& module);
 Outcome check_front_end(const Job& job);
 Outcome check_driver(const Job& job, const Words& module);
 

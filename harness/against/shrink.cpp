@@ -7,6 +7,7 @@
 #include "harness/against/check.h"
 #include "harness/against/job.h"
 #include "harness/against/spirv_opt.h"
+#include "harness/extensions.h"
 #include "harness/load/text.h"
 #include "harness/reduce/shader.h"
 #include "harness/reduce/spirv_module.h"
@@ -172,7 +173,9 @@ class Shrinker {
 std::vector<Case> failing_pieces(const Case& failing, const reduce::CaseOptions& options) {
   const Pieces pieces(failing);
   std::vector<size_t> rest = pieces.places;
-  if (rest.size() < 2 || failing.finding->rule == "timeout") return {failing};
+  // The pieces are tried in this process, which an in-process target could take with it.
+  const bool may_crash = find_in_process_target(failing.against->name) != nullptr;
+  if (rest.size() < 2 || failing.finding->rule == "timeout" || may_crash) return {failing};
   const auto failure_of = [&](std::span<const size_t> kept) -> std::optional<Case> {
     if (options.should_stop && options.should_stop()) return std::nullopt;
     Case part = failing;

@@ -13,6 +13,7 @@
 #include "core/support/hash.h"
 #include "harness/against/driver.h"
 #include "harness/against/spirv_opt.h"
+#include "harness/extensions.h"
 #include "harness/load/text.h"
 
 namespace shakedown::against {
@@ -25,13 +26,14 @@ bool mentions(const CommandLine& words, std::string_view placeholder) {
   return std::ranges::any_of(words, [&](const std::string& word) { return word.contains(placeholder); });
 }
 
-// The build puts it beside the programs, which is one folder above the tests.
+// It is beside `shakedown`, which is one folder above the tests. A user's own program finds it on the PATH.
 std::expected<std::string, std::string> vulkan_program() {
   std::error_code ignored;
   const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
   for (const std::filesystem::path& place : {folder, folder.parent_path()}) {
     if (auto path = find_program(CommandLine{place / "shakedown-vulkan"})) return *path;
   }
+  if (auto path = find_program(CommandLine{"shakedown-vulkan"})) return *path;
   return std::unexpected(
       fmt::format("there is no shakedown-vulkan in {}; install Vulkan's headers (on Debian, libvulkan-dev), and build "
                   "again",
@@ -69,9 +71,12 @@ std::expected<std::string, std::string> version_of(const Target& target, const s
 
 }  // namespace
 
-std::string_view Target::kind_name() const { return kKindNames[std::to_underlying(kind)]; }
+std::string_view Target::kind_name() const {
+  return kind == Kind::kInProcess ? words.front() : kKindNames[std::to_underlying(kind)];
+}
 
 std::string Target::name() const {
+  if (kind == Kind::kInProcess) return words.front();
   return fmt::format("{}{}{}", kind_name(), words.empty() ? "" : ":", join_words(words));
 }
 
@@ -80,6 +85,7 @@ bool Target::compiles_glsl() const {
 }
 
 std::expected<Target, std::string> parse_target(std::string_view name) {
+  if (find_in_process_target(name) != nullptr) return Target{Target::Kind::kInProcess, {std::string(name)}};
   const size_t colon = std::min(name.find(':'), name.size());
   const auto* kind = std::ranges::find(kKindNames, name.substr(0, colon));
   if (kind == kKindNames.end()) {
@@ -112,11 +118,15 @@ std::expected<std::string, std::string> program_of(const Target& target) {
     case Target::Kind::kGlslang: return on_path({"glslangValidator", "glslang"}, "glslang (on Debian, glslang-tools)");
     case Target::Kind::kVulkan: return vulkan_program();
     case Target::Kind::kCommand: return on_path({target.words.front()}, "it, or give its path");
+    case Target::Kind::kInProcess: return target.name();
   }
   std::unreachable();
 }
 
 std::expected<replay::OutsideTarget, std::string> probe(std::string_view name) {
+  if (const InProcessTarget* linked = find_in_process_target(name)) {
+    return replay::OutsideTarget{linked->name, linked->version};
+  }
   const auto target = parse_target(name);
   const auto program = target ? program_of(*target) : std::unexpected(target.error());
   if (!program) return std::unexpected(program.error());

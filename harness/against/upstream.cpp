@@ -61,6 +61,7 @@ std::string commands_for(const Outcome& outcome, const CommandLine& command, con
     return fmt::format("amber -d -v {} test.amber\n", outcome.amber.contains("TARGET_ENV spv1.6") ? "1.3" : "1.2");
   }
   std::string commands = join_words(command) + "\n";
+  if (outcome.is_in_process) return commands;
   if (finding.oracle == "structure") commands += "spirv-val --scalar-block-layout output.spv\n";
   if (finding.oracle == "behaviour") commands += "spirv-dis output.spv\n";
   return commands;

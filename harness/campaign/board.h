@@ -23,7 +23,8 @@ inline constexpr const char* kOutVariable = "SHAKEDOWN_OUT";          // Save fi
 inline constexpr const char* kAgainstVariable = "SHAKEDOWN_AGAINST";  // As `--against`.
 inline constexpr const char* kBoardVariable = "SHAKEDOWN_BOARD";      // An inherited file descriptor.
 
-inline constexpr std::string_view kPassFlag = "--pass=";
+// With this and a target's name, the program is that libFuzzer target. libFuzzer passes over flags with two dashes.
+inline constexpr std::string_view kTargetFlag = "--libfuzzer=";
 
 inline constexpr size_t kMaxInputBytes = size_t{256} << 10;
 

@@ -400,7 +400,7 @@ class Campaign {
 }  // namespace campaign
 
 std::expected<CampaignSummary, std::string> run_campaign(const CampaignOptions& options) {
-  auto targets = choose_targets(options.targets);
+  auto targets = choose_targets(options.targets, options.against.has_value());
   if (!targets) return std::unexpected(targets.error());
   if (const Done fitted = options.against ? campaign::fit_to_outside(options, *targets) : Done(); !fitted)
     return std::unexpected(fitted.error());

@@ -43,9 +43,9 @@ struct CampaignOptions {
   std::optional<replay::OutsideTarget> against = {};  // In place of our passes.
   std::optional<Shard> shard = {};                    // Shards with one seed still draw different cases.
   KnownFindings known = {};
-  bool stop_at_first = false;       // That is not known. Nothing is then replayed or reduced.
-  double seconds_per_case = 30;     // A case that takes longer is a finding.
-  std::string program_folder = {};  // Holds the targets' programs.
+  bool stop_at_first = false;    // That is not known. Nothing is then replayed or reduced.
+  double seconds_per_case = 30;  // A case that takes longer is a finding.
+  std::string program = {};      // The `shakedown` that is started for each worker.
 
   // Hears the summary so far, about once a second and after each new finding.
   std::function<void(const CampaignSummary&)> on_progress = {};

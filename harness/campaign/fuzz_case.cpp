@@ -18,7 +18,6 @@ constexpr std::string_view kStagePrefix = "// stage: ";
 constexpr std::string_view kOrderPrefix = "passes: ";
 constexpr std::string_view kOrderComment = "// passes: ";
 
-constexpr unsigned kValidatedPercent = 3;
 constexpr unsigned kWantedRuns = 2;
 constexpr unsigned kAttempts = 8;
 constexpr uint64_t kStepBudget = 20'000;

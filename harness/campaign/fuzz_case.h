@@ -22,6 +22,9 @@ namespace shakedown::campaign {
 inline constexpr std::string_view kMutateStep = "mutate";
 inline constexpr std::string_view kValidateStep = "validate";
 
+// The validator costs more than all the rest of a case.
+inline constexpr unsigned kValidatedPercent = 3;
+
 bool is_spirv(std::string_view input);
 
 // libFuzzer knows nothing of extensions.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/extensions.h"
 #include "passes/pass.h"
 
 namespace shakedown {
@@ -36,8 +37,6 @@ std::string_view TargetInfo::pass() const {
   return name.starts_with(kPassPrefix) ? std::string_view(name).substr(kPassPrefix.size()) : "";
 }
 
-std::string TargetInfo::program() const { return "shakedown-fuzz-" + (pass().empty() ? name : "pass"); }
-
 std::string TargetInfo::folder() const { return pass().empty() ? name : fmt::format("pass-{}", pass()); }
 
 std::span<const TargetInfo> all_targets() {
@@ -50,16 +49,21 @@ const TargetInfo* find_target(std::string_view name) {
   return found != all_targets().end() ? &*found : nullptr;
 }
 
-std::expected<std::vector<const TargetInfo*>, std::string> choose_targets(std::span<const std::string> names) {
+std::expected<std::vector<const TargetInfo*>, std::string> choose_targets(std::span<const std::string> names,
+                                                                          bool is_against) {
   for (const std::string& name : names) {
     if (name != "all" && find_target(name) == nullptr) {
+      if (find_in_process_target(name) != nullptr)
+        return std::unexpected("to fuzz that target, give --against " + name);
       return std::unexpected(fmt::format("there is no target '{}'; `shakedown list targets` names them", name));
     }
   }
   const auto is_named = [&](std::string_view name) { return std::ranges::find(names, name) != names.end(); };
   std::vector<const TargetInfo*> chosen;
   for (const TargetInfo& target : all_targets()) {
-    const bool is_implied = target.pass().empty() && (is_named("all") || (names.empty() && !target.is_raw));
+    const bool is_added = std::ranges::count(added_passes(), target.pass(), &Pass::name) > 0;
+    const bool is_default = added_passes().empty() || is_against ? target.pass().empty() && !target.is_raw : is_added;
+    const bool is_implied = names.empty() ? is_default : is_named("all") && (target.pass().empty() || is_added);
     if (is_implied || is_named(target.name)) chosen.push_back(&target);
   }
   return chosen;

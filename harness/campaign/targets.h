@@ -23,9 +23,6 @@ struct TargetInfo {
   // The NAME of "pass:NAME", or empty.
   std::string_view pass() const;
 
-  // All targets of one pass share a program.
-  std::string program() const;
-
   // With no colon, which some CI services refuse in an artifact.
   std::string folder() const;
 };
@@ -33,7 +30,9 @@ struct TargetInfo {
 std::span<const TargetInfo> all_targets();
 const TargetInfo* find_target(std::string_view name);
 
-// No name stands for the targets that take whole shaders through several passes, and "all" adds the raw ones.
-std::expected<std::vector<const TargetInfo*>, std::string> choose_targets(std::span<const std::string> names);
+// No name stands for the targets that take whole shaders through several passes, or for those of the program's own
+// passes if it has any and `is_against` no compiler. "all" is both kinds, and the raw ones.
+std::expected<std::vector<const TargetInfo*>, std::string> choose_targets(std::span<const std::string> names,
+                                                                          bool is_against = false);
 
 }  // namespace shakedown

@@ -107,7 +107,7 @@ Command Worker::command() const {
   // libFuzzer takes a seed of 0 to mean the time of day.
   const uint64_t seed = (hash_combine(seed_, board_->deaths) % INT32_MAX) + 1;
   Command command = {
-      .arguments = {fmt::format("{}/{}", options_.program_folder, target_.program()), fmt::format("-seed={}", seed),
+      .arguments = {options_.program, fmt::format("{}{}", kTargetFlag, target_.name), fmt::format("-seed={}", seed),
                     "-verbosity=0", "-features_dir=" + features_folder_,
                     // The board has the input, and only we know how much of a case's time was spent waiting.
                     "-exact_artifact_path=/dev/null", "-timeout=0"},
@@ -116,7 +116,6 @@ Command Worker::command() const {
                       fmt::format("{}={}", kFaultsVariable, join_names(options_.faults))},
       .inherited_descriptor = board_descriptor_,
   };
-  if (!target_.pass().empty()) command.arguments.push_back(fmt::format("{}{}", kPassFlag, target_.pass()));
   command.arguments.insert(command.arguments.end(), corpus_folders_.begin(), corpus_folders_.end());
   if (options_.against) command.environment.push_back(fmt::format("{}={}", kAgainstVariable, options_.against->name));
   if (options_.passes)

@@ -15,6 +15,7 @@
 #include "harness/against/consent.h"
 #include "harness/campaign/fuzz_case.h"
 #include "harness/check_file.h"
+#include "harness/extensions.h"
 #include "harness/isolation.h"
 #include "harness/load/glsl_source.h"
 #include "harness/replay/record.h"
@@ -177,7 +178,7 @@ const Finding* find_same_bug(const Case& replayed, const CheckResult& result) {
 }
 
 std::string check_command(std::string_view file, const Case& replayed) {
-  std::string command = "shakedown check " + (file == "--folding" ? std::string(file) : shell_path(file));
+  std::string command = program_name() + " check " + (file == "--folding" ? std::string(file) : shell_path(file));
   const auto add = [&](std::string_view option, std::string_view value) {
     command += fmt::format(" {} {}", option, shell_word(value));
   };
@@ -209,7 +210,7 @@ std::string shell_word(std::string_view word) {
 std::string repro_command(std::string_view path, const Case& replayed) {
   const std::string option =
       against::need_of_consent(replayed) ? " --against " + shell_word(replayed.against->name) : "";
-  return fmt::format("shakedown repro {}{}", shell_path(path), option);
+  return fmt::format("{} repro {}{}", program_name(), shell_path(path), option);
 }
 
 }  // namespace shakedown::replay

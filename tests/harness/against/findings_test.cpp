@@ -120,7 +120,7 @@ TEST_F(Findings, ComeFromACampaignWithTheTargetsVersion) {
                                                 .seed = 1,
                                                 .against = probe(command("kill -SEGV $$")).value(),
                                                 .stop_at_first = true,
-                                                .program_folder = SHAKEDOWN_BINARY_DIR})
+                                                .program = SHAKEDOWN_BINARY_DIR "/shakedown"})
                                       .value();
   ASSERT_EQ(summary.findings.size(), 1);
   EXPECT_THAT(summary.findings[0].signature, testing::StartsWith("crash-signal-cmd-"));

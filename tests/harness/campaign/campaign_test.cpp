@@ -81,7 +81,7 @@ class Campaign : public testing::Test {
 
   const std::string folder = fmt::format("{}campaign {}'s", testing::TempDir(), getpid());
   CampaignOptions options = {
-      .seconds = kPatience, .out = folder + "/out", .seed = 1, .program_folder = SHAKEDOWN_BINARY_DIR};
+      .seconds = kPatience, .out = folder + "/out", .seed = 1, .program = SHAKEDOWN_BINARY_DIR "/shakedown"};
 };
 
 TEST_F(Campaign, FindsAPlantedFaultAndTheReplayShowsItAgain) {
@@ -183,9 +183,9 @@ TEST_F(Campaign, ACorpusThatCannotBeSavedIsAnErrorAndSoIsItsReport) {
 
 TEST_F(Campaign, ATargetThatHasRunNoCaseIsAnError) {
   options.targets = {"spirv"};
-  options.program_folder = folder;
-  ASSERT_TRUE(write_whole_file(folder + "/shakedown-fuzz-spirv", "#!/bin/sh\nexec sleep 60\n"));
-  fs::permissions(folder + "/shakedown-fuzz-spirv", fs::perms::owner_all);
+  options.program = folder + "/worker";
+  ASSERT_TRUE(write_whole_file(options.program, "#!/bin/sh\nexec sleep 60\n"));
+  fs::permissions(options.program, fs::perms::owner_all);
   options.on_progress = [](const CampaignSummary&) { std::raise(SIGTERM); };
   EXPECT_THAT(error(), HasSubstr("before the spirv target had run a case"));
   EXPECT_EQ(first_child(), 0);
@@ -316,10 +316,10 @@ TEST_F(Campaign, NamesWhatStopsItFromRunning) {
   EXPECT_THAT(error(), HasSubstr("cannot make the folder"));
 
   options = good;
-  options.program_folder = folder;
+  options.program = folder + "/worker";
   EXPECT_THAT(error(), HasSubstr("cannot run"));
-  ASSERT_TRUE(write_whole_file(folder + "/shakedown-fuzz-spirv", "#!/bin/sh\necho no library\n"));
-  fs::permissions(folder + "/shakedown-fuzz-spirv", fs::perms::owner_all);
+  ASSERT_TRUE(write_whole_file(options.program, "#!/bin/sh\necho no library\n"));
+  fs::permissions(options.program, fs::perms::owner_all);
   options.targets = {"spirv"};
   EXPECT_THAT(error(), HasSubstr("the spirv target ended before it ran a case\nno library"));
 
@@ -332,20 +332,18 @@ TEST_F(Campaign, NamesWhatStopsItFromRunning) {
 
 TEST_F(Campaign, ATargetThatIsRunByHandPrintsTheReportAndLeavesTheInput) {
   const auto [status, output] = shell(fmt::format(
-      R"(SHAKEDOWN_FAULTS=register-on-scratch shakedown-fuzz-spirv -seed=1 -runs=500 -exact_artifact_path="{}/a.spv")",
+      R"(SHAKEDOWN_FAULTS=register-on-scratch shakedown --libfuzzer=spirv -seed=1 -runs=500 -exact_artifact_path="{}/a.spv")",
       folder));
   EXPECT_NE(status, 0);
   EXPECT_THAT(output, HasSubstr("after lower_locals_to_regs"));
   EXPECT_TRUE(load("a.spv", text_of(folder + "/a.spv")));
 }
 
-TEST_F(Campaign, ARawTargetSaysWhetherItHasItsDictionary) {
-  EXPECT_THAT(shell("shakedown-fuzz-glsl-bytes -runs=1").second, HasSubstr("Dictionary: "));
-
-  fs::copy(SHAKEDOWN_BINARY_DIR "/shakedown-fuzz-glsl-bytes", folder + "/alone");
-  const auto [status, output] = shell(fmt::format(R"(env "{}/alone" -runs=1)", folder));
+TEST_F(Campaign, ARawTargetHasItsDictionaryWithNoFileBesideIt) {
+  fs::copy(SHAKEDOWN_BINARY_DIR "/shakedown", folder + "/alone");
+  const auto [status, output] = shell(fmt::format(R"(env "{}/alone" --libfuzzer=glsl-bytes -runs=1)", folder));
   EXPECT_EQ(status, 0);
-  EXPECT_THAT(output, HasSubstr("going on without the dictionary"));
+  EXPECT_THAT(output, HasSubstr("Dictionary: "));
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include "cli/dispatch.h"
+
 #include <cerrno>
 #include <cstdio>
 #include <exception>
@@ -9,6 +11,8 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "core/support/faults.h"
+#include "fuzzers/hooks.h"
+#include "harness/extensions.h"
 
 namespace shakedown::cli {
 namespace {
@@ -27,12 +31,17 @@ ExitStatus run_command(int argc, const char* const* argv) {
 }
 
 }  // namespace
-}  // namespace shakedown::cli
 
-int main(int argc, char** argv) {
+int dispatch(int argc, char** argv, Extensions extensions, Main fuzz_target) {
+  if (const Done extended = extend(std::move(extensions)); !extended)
+    return std::to_underlying(wrong_call(extended.error()));
+  // Outside the `try`: an exception in a case is a crash, and its stack must still be there.
+  if (shakedown::fuzz::target_in(std::span(argv, argc))) return fuzz_target(argc, argv);
   try {
-    return std::to_underlying(shakedown::cli::run_command(argc, argv));
+    return std::to_underlying(run_command(argc, argv));
   } catch (const std::exception& error) {
-    return std::to_underlying(shakedown::cli::wrong_call(error.what()));
+    return std::to_underlying(wrong_call(error.what()));
   }
 }
+
+}  // namespace shakedown::cli

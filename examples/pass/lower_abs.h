@@ -1,0 +1,8 @@
+#pragma once
+
+#include <shakedown/pass.h>
+
+bool lower_abs(shakedown::ssa::Shader& shader);
+
+inline constexpr shakedown::Pass kLowerAbs = {
+    .name = "lower_abs", .on_ssa = lower_abs, .description = "Replaces abs() of an integer by max()."};
