@@ -105,6 +105,10 @@ target_compile_options(shakedown_passes PRIVATE ${coverage})
 shakedown_library(shakedown_oracles oracles)
 target_link_libraries(shakedown_oracles PUBLIC shakedown_core)
 
+# These two read whole granules, red zones included, and do so after every pass.
+set_source_files_properties(core/alloc/snapshot.cpp oracles/ownership/walk.cpp PROPERTIES
+                            COMPILE_OPTIONS "-fno-sanitize=all;-O2" SKIP_UNITY_BUILD_INCLUSION ON)
+
 shakedown_library(shakedown_harness harness)
 target_link_libraries(shakedown_harness
   PUBLIC shakedown_passes shakedown_oracles nlohmann_json::nlohmann_json

@@ -1,6 +1,5 @@
 #include "core/alloc/allocator.h"
 
-#include <algorithm>
 #include <atomic>
 #include <mutex>
 
@@ -18,7 +17,6 @@ constexpr uint64_t kThreadNumbers = uint64_t{1} << 16;
 
 constinit thread_local uint64_t latest_serial = 0;
 constinit thread_local Listener* listener = nullptr;
-thread_local std::vector<Trespass> trespasses;
 
 uint64_t next_serial() {
   static std::atomic<uint64_t> threads = 0;
@@ -32,49 +30,34 @@ bool on_same_thread(uint64_t serial, uint64_t other) { return serial >> kCountBi
 constinit std::mutex roots_mutex;
 constinit Header* first_root = nullptr;
 
-// The blocks of a frozen tree, and a copy of their bytes, end to end.
-struct Snapshot {
-  std::vector<const Header*> blocks;
-  std::vector<std::byte> bytes;
-
-  void undo_writes() const {
-    const std::byte* copy = bytes.data();
-    for (const Header* block : blocks) {
-      if (std::memcmp(block->bytes(), copy, block->size) != 0) {
-        trespasses.push_back({Trespass::Kind::kWrite, block, Site()});
-        std::memcpy(block->bytes(), copy, block->size);
-      }
-      copy += block->size;
-    }
-  }
-};
-
-constinit std::mutex snapshots_mutex;
-
-// The mark of a frozen block is the position of its tree here.
-std::vector<Snapshot>& snapshots() {
-  static std::vector<Snapshot> all;
-  return all;
-}
-
-std::unique_lock<std::mutex> lock_if_root(const Header* owner) {
-  return owner == nullptr ? std::unique_lock(roots_mutex) : std::unique_lock<std::mutex>();
-}
-
-Header*& first_child_of(Header* owner) { return owner == nullptr ? first_root : owner->first_child; }
-
-void link(Header& block, Header* owner) {
-  const auto lock = lock_if_root(owner);
-  block.owner = owner;
+void link_at(Header*& first, Header& block) {
   block.previous = nullptr;
-  block.next = std::exchange(first_child_of(owner), &block);
+  block.next = std::exchange(first, &block);
   if (block.next != nullptr) block.next->previous = &block;
 }
 
-void unlink(Header& block) {
-  const auto lock = lock_if_root(block.owner);
-  (block.previous != nullptr ? block.previous->next : first_child_of(block.owner)) = block.next;
+void unlink_from(Header*& first, Header& block) {
+  (block.previous != nullptr ? block.previous->next : first) = block.next;
   if (block.next != nullptr) block.next->previous = block.previous;
+}
+
+void link(Header& block, Header* owner) {
+  block.owner = owner;
+  if (owner == nullptr) [[unlikely]] {
+    const std::scoped_lock lock(roots_mutex);
+    return link_at(first_root, block);
+  }
+  link_at(owner->first_child, block);
+  ++owner->children;
+}
+
+void unlink(Header& block) {
+  if (block.owner == nullptr) [[unlikely]] {
+    const std::scoped_lock lock(roots_mutex);
+    return unlink_from(first_root, block);
+  }
+  unlink_from(block.owner->first_child, block);
+  --block.owner->children;
 }
 
 Header& alive_block(const void* block) {
@@ -86,7 +69,7 @@ Header& alive_block(const void* block) {
 
 bool refuse(const Header& block, Trespass::Kind kind, Site site) {
   if (block.state != State::kFrozen) return false;
-  trespasses.push_back({kind, &block, site});
+  note_trespass({kind, &block, site});
   return true;
 }
 
@@ -99,11 +82,11 @@ void run_destructor(Header& block) {
 
 }  // namespace
 
-void* allocate(const void* owner, size_t size, Site site) {
+[[gnu::flatten]] void* allocate(const void* owner, size_t size, Site site) {
   Header* parent = owner == nullptr ? nullptr : &alive_block(owner);
   // Other threads may be reading a frozen owner, so the block that it is refused is left with none.
   if (parent != nullptr && refuse(*parent, Trespass::Kind::kAllocate, site)) parent = nullptr;
-  Header& block = take_slot(size);
+  Header& block = take_memory(size, parent);
   block.made = site;
   block.serial = next_serial();
   block.state = State::kLive;
@@ -133,10 +116,11 @@ void move_beside(const Object& sibling, const Object& object, Site site) {
   move_block(&object, owner->bytes(), site);
 }
 
-void free_block(const void* block, Site site) {
+[[gnu::flatten]] void free_block(const void* block, Site site) {
   Header& top = alive_block(block);
   if (refuse(top, Trespass::Kind::kFree, site)) return;
-  // Destructors run on the way down and slots are retired on the way up, with no recursion however deep the tree is.
+  // Destructors run on the way down and blocks are retired on the way up, with no recursion however deep the tree is.
+  Retirement retirement;
   run_destructor(top);
   for (Header* at = &top;;) {
     if (at->first_child != nullptr) {
@@ -147,9 +131,9 @@ void free_block(const void* block, Site site) {
     Header* owner = at->owner;
     unlink(*at);
     at->state = State::kFreed;
-    at->freed = site;
+    std::construct_at(&at->freed, site);
     if (listener != nullptr) listener->freed(*at);
-    retire_slot(*at);
+    retirement.add(*at);
     if (at == &top) return;
     at = owner;
   }
@@ -159,14 +143,7 @@ void freeze(const Object& root) {
   Header& top = alive_block(&root);
   SHAKEDOWN_ASSERT(top.owner == nullptr && top.state == State::kLive);
   unlink(top);
-  const std::scoped_lock lock(snapshots_mutex);
-  Snapshot& snapshot = snapshots().emplace_back();
-  for (Header* block = &top; block != nullptr; block = next_owned(*block, top)) {
-    block->state = State::kFrozen;
-    block->mark = static_cast<uint32_t>(snapshots().size() - 1);
-    snapshot.blocks.push_back(block);
-    snapshot.bytes.insert(snapshot.bytes.end(), block->bytes(), block->bytes() + block->size);
-  }
+  freeze_tree(top);
 }
 
 Listener::Listener() : outer_(std::exchange(listener, this)) {}
@@ -188,20 +165,13 @@ std::vector<Header*> roots_of_this_thread() {
   return roots;
 }
 
-std::vector<Trespass> take_trespasses() {
-  const std::scoped_lock lock(snapshots_mutex);
-  for (const Snapshot& snapshot : snapshots()) snapshot.undo_writes();
-  return std::exchange(trespasses, {});
-}
-
-void FrozenTrees::add_tree_of(const Header& block) {
-  if (std::ranges::find(numbers_, block.mark) == numbers_.end()) numbers_.push_back(block.mark);
-}
-
-std::vector<Trespass> FrozenTrees::take_trespasses() const {
-  const std::scoped_lock lock(snapshots_mutex);
-  for (const uint32_t number : numbers_) snapshots()[number].undo_writes();
-  return std::exchange(trespasses, {});
+std::vector<Header*> roots_made_since(const Moment& start) {
+  const std::scoped_lock lock(roots_mutex);
+  std::vector<Header*> roots;
+  for (Header* root = first_root; root != nullptr; root = root->next) {
+    if (start.precedes(*root)) roots.push_back(root);
+  }
+  return roots;
 }
 
 }  // namespace shakedown::alloc

@@ -10,10 +10,12 @@
 
 namespace shakedown::alloc {
 
-enum class State : uint8_t { kUnused, kLive, kFrozen, kFreed };
+enum class State : uint8_t { kLive, kFrozen, kFreed };
 
 // It stands just before the block's bytes, and outlives them: a freed block still says what it was.
 struct alignas(16) Header {
+  static constexpr unsigned kLanes = 16;
+
   Header* owner;
   Header* first_child;
   Header* next;
@@ -21,9 +23,13 @@ struct alignas(16) Header {
   const Layout* layout;
   Site made;
   Site moved;  // The latest move; its line is 0 if there was none.
-  Site freed;
+  union {
+    size_t children;  // While it is alive.
+    Site freed;
+  };
   uint64_t serial : 56;  // Counts allocations on the thread that made it, and names that thread.
-  State state : 8;
+  State state : 4;
+  uint8_t lane : 4;  // See heap.cpp.
   uint32_t size;
   mutable uint32_t mark;  // Scratch space for a BlockSet. In a frozen block, the number of its tree.
 

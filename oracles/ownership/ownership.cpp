@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "oracles/ownership/describe.h"
-#include "oracles/ownership/walk.h"
 #include "oracles/signature.h"
 
 namespace shakedown {
@@ -37,8 +36,8 @@ Finding leak(const Header& block, std::string_view outlived) {
 }
 
 std::optional<Finding> check_scratch(const Header& shader, const alloc::Moment& start) {
-  for (const Header* root : alloc::roots_of_this_thread()) {
-    if (root != &shader && start.precedes(*root)) return leak(*root, "the pass that made it");
+  for (const Header* root : alloc::roots_made_since(start)) {
+    if (root != &shader) return leak(*root, "the pass that made it");
   }
   return std::nullopt;
 }
@@ -47,12 +46,13 @@ std::optional<Finding> check_scratch(const Header& shader, const alloc::Moment& 
 
 Survey OwnershipOracle::check(const alloc::Object& root, const alloc::Moment& start, Swept swept) {
   const Header& top = alloc::header_of(&root);
-  const uint64_t hash = ownership::hash_of_all_owned(top);
-  if (std::exchange(surveyed_hash_, hash) != hash || survey_.finding || swept == Swept::kYes) {
-    survey_ = ownership::walk(top, swept, reached_);
+  if (std::exchange(surveyed_, &top) != &top || survey_.finding || swept == Swept::kYes || !snapshot_.is_current()) {
+    survey_ = walk_.run(top, swept);
+    snapshot_.take(walk_.memory_reached());
   }
   // A block that a frozen owner refused has no owner at all, so this rule goes before the others, to report the cause.
-  if (std::optional<Finding> finding = check_frozen(reached_.take_trespasses())) return {std::move(finding)};
+  if (std::optional<Finding> finding = check_frozen(walk_.frozen_trees().take_trespasses()))
+    return {std::move(finding)};
   if (!survey_.finding) survey_.finding = check_scratch(top, start);
   return survey_;
 }

@@ -12,22 +12,12 @@
 
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 
 #include "core/alloc/audit.h"
-#include "oracles/finding.h"
+#include "oracles/ownership/walk.h"
 
 namespace shakedown {
-
-enum class Swept : bool { kNo, kYes };
-
-struct Survey {
-  std::optional<Finding> finding;  // If there is one, nothing else here holds, and the IR is not safe to read.
-  uint64_t fingerprint = 0;        // Of the addresses and bytes of all that is reachable, caches apart.
-  size_t garbage_bytes = 0;
-};
 
 class OwnershipOracle {
  public:
@@ -35,12 +25,12 @@ class OwnershipOracle {
   Survey check(const alloc::Object& root, const alloc::Moment& start, Swept swept = Swept::kNo);
 
  private:
-  // When a step has changed no byte and no owner, the last survey still stands.
-  uint64_t surveyed_hash_ = 0;
-  Survey survey_;
+  ownership::Walk walk_;
 
-  // Those that the shader has pointed into at any check. A write to another is found by check_nothing_left().
-  alloc::FrozenTrees reached_;
+  // When a step has changed no byte and no header of what was reached, the last survey still stands.
+  const alloc::Header* surveyed_ = nullptr;
+  alloc::Snapshot snapshot_;
+  Survey survey_;
 };
 
 // Checks, once a shader has been freed, that no block made since `start` is left, and that no frozen tree has changed.

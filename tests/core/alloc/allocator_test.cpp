@@ -145,12 +145,14 @@ TEST(Allocator, FindsTheBlockAroundAnyAddressAndNoOther) {
   EXPECT_EQ(find_block(std::bit_cast<const void*>(~uintptr_t{0})), nullptr);
 }
 
-// How many bytes are freed after a block before its slot is handed out again.
+// How many bytes are freed after a block before its memory is handed out again.
 size_t bytes_until_reuse(size_t limit) {
   const Tree* block = make_tree().release();
+  const uint64_t serial = header_of(block).serial;
   free(*block);
+  const auto is_kept = [&] { return find_block(block) == &header_of(block) && header_of(block).serial == serial; };
   size_t bytes = 0;
-  for (; bytes < limit && make_tree().get() != block; bytes += sizeof(Header) + sizeof(Tree)) continue;
+  for (; bytes < limit && is_kept(); bytes += sizeof(Header) + sizeof(Tree)) make_tree();
   return bytes;
 }
 
@@ -201,6 +203,20 @@ TEST(Allocator, LeavesAFrozenTreeAsItWas) {
   EXPECT_EQ(header_of(&frozen).first_child, &header_of(&child));
   EXPECT_EQ(header_of(&child).next, nullptr);
   EXPECT_EQ(child.number, 0U);
+}
+
+TEST(Allocator, FindsAWildWriteToAFrozenTreeInItsTurn) {
+  Tree& first = test::make_frozen_tree();
+  for (int count = 0; count < 1000; ++count) test::make_frozen_tree();
+  ASSERT_TRUE(take_trespasses().empty());
+  first.number = 1;
+  size_t found = 0;
+  for (int turn = 0; turn < 20; ++turn) found += take_trespasses().size();
+  EXPECT_EQ(found, 1U);
+
+  first.number = 1;
+  note_use_of(header_of(&first));
+  EXPECT_EQ(take_trespasses().size(), 1U) << "one that was handed out does not wait";
 }
 
 TEST(Allocator, ClonesAFrozenTreeWithoutMarkingIt) {

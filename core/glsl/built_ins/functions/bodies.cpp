@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/alloc/frozen.h"
 #include "core/alloc/parts.h"
 
 namespace shakedown::glsl::built_ins {
@@ -78,6 +79,7 @@ const tree::Function& shared_body(std::string_view name, const Definition& defin
   const std::scoped_lock lock(mutex);
   const tree::Function*& body = bodies[key];
   if (body == nullptr) body = &build_body(name, definition, result, parameters);
+  alloc::note_use_of(alloc::header_of(body));
   return *body;
 }
 

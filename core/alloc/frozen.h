@@ -1,0 +1,52 @@
+// Frozen trees, and the attempts to change them.
+
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/alloc/header.h"
+
+namespace shakedown::alloc {
+
+// The allocator's part of freeze(), once the root has left the list of roots.
+void freeze_tree(Header& root);
+
+struct Trespass {
+  enum class Kind : uint8_t { kAllocate, kMoveTo, kMoveFrom, kFree, kWrite };
+
+  Kind kind;
+  const Header* frozen;
+  Site site;  // Unknown for a write.
+};
+
+void note_trespass(const Trespass& trespass);
+
+// Whoever hands a frozen tree out says so, and the next take_trespasses() on this thread looks at it.
+void note_use_of(const Header& frozen);
+
+// The attempts made on this thread since the last call, and the frozen blocks whose bytes have changed. Those blocks
+// are put back as they were, so that one write is reported once and harms no later shader.
+//
+// It compares the trees that this thread has frozen, been handed or reached since the last call, and those that they
+// point into. Only a wild pointer leads to any other, so it compares those a few at a time, in turn.
+std::vector<Trespass> take_trespasses();
+
+// Some of the frozen trees, for a frequent check that looks only at those that matter to it.
+class FrozenTrees {
+ public:
+  void add_tree_of(const Header& block) {
+    if (block.mark >= is_member_.size() || is_member_[block.mark] == 0) add_new(block);
+  }
+
+  // All the attempts, as above, but the writes only to these trees.
+  std::vector<Trespass> take_trespasses() const;
+
+ private:
+  void add_new(const Header& block);
+
+  std::vector<uint32_t> numbers_;
+  std::vector<uint8_t> is_member_;  // By number.
+};
+
+}  // namespace shakedown::alloc
