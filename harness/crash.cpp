@@ -8,6 +8,7 @@
 #include <cstring>
 #include <string>
 
+#include "harness/load/text.h"
 #include "harness/stack.h"
 #include "oracles/signature.h"
 
@@ -27,6 +28,12 @@ std::string line_from(std::string_view report) {
 // The report starts with the assertion's file.
 std::string failed_assertion(std::string_view report) {
   return subject_at(line_from<kAssertion>(report), report.substr(0, report.find(kAssertion)));
+}
+
+// Its type and its message. A child of ours has unwound its stack by then, and a fuzz target has not.
+std::string uncaught_exception(std::string_view report) {
+  const size_t message = report.find("\n  what():");
+  return loading::constant_words(report.substr(0, report.find('\n', message == report.find('\n') ? message + 1 : 0)));
 }
 
 // What sanitizers, libFuzzer and our assertions print as they stop a process. The first that is found decides.
@@ -53,7 +60,7 @@ constexpr auto kSymptoms = std::to_array<Symptom>({
     {"runtime error: ", "sanitizer", innermost_function},
     {"Sanitizer:DEADLYSIGNAL", "signal", innermost_function},
     {"ERROR: AddressSanitizer", "sanitizer", innermost_function},
-    {"terminate called", "signal", innermost_function},
+    {"terminate called", "signal", uncaught_exception},
     {"ERROR: libFuzzer: deadly signal", "signal", innermost_function},
 });
 

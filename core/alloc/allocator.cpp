@@ -97,7 +97,7 @@ void run_destructor(Header& block) {
 
 void set_layout(void* block, const Layout& layout) { header_of(block).layout = &layout; }
 
-void move_block(const void* block, const void* owner, Site site) {
+[[gnu::flatten]] void move_block(const void* block, const void* owner, Site site) {
   Header& moving = alive_block(block);
   Header& parent = alive_block(owner);
   if (refuse(moving, Trespass::Kind::kMoveFrom, site) || refuse(parent, Trespass::Kind::kMoveTo, site)) return;
@@ -152,7 +152,7 @@ Listener::~Listener() { listener = outer_; }
 Moment::Moment() : serial_(next_serial()) {}
 
 bool Moment::precedes(const Header& block) const {
-  return on_same_thread(serial_, block.serial) && serial_ < block.serial;
+  return block.state != State::kFrozen && on_same_thread(serial_, block.serial) && serial_ < block.serial;
 }
 
 std::vector<Header*> roots_of_this_thread() {

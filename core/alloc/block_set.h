@@ -22,6 +22,7 @@ class BlockSet {
   static size_t position_of(const Header& member) { return member.mark; }
   const Header& operator[](size_t position) const { return *members_[position]; }
   size_t size() const { return members_.size(); }
+  void reserve(size_t size) { members_.reserve(size); }
   void clear() { members_.clear(); }
 
  private:

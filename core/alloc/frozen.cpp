@@ -83,7 +83,9 @@ void freeze_tree(Header& root) {
     tree.blocks.push_back(block);
     add_trees_named_by(*block, tree.points_into);
   }
+  uint64_t position = 0;
   for (Header* block = &root; block != nullptr; block = next_owned(*block, root)) {
+    block->serial = position++;
     block->state = State::kFrozen;
     block->mark = number;
   }
@@ -112,15 +114,23 @@ std::vector<Trespass> take_trespasses() {
 }
 
 void FrozenTrees::add_new(const Header& block) {
-  is_member_.resize(std::max<size_t>(is_member_.size(), block.mark + 1));
-  is_member_[block.mark] = 1;
+  states_.resize(std::max<size_t>(states_.size(), block.mark + 1));
+  if (std::exchange(states_[block.mark], Membership::kMember) == Membership::kLeaving) return;
   numbers_.push_back(block.mark);
   note_use_of(block);
 }
 
-std::vector<Trespass> FrozenTrees::take_trespasses() const {
+void FrozenTrees::give_notice() {
+  for (const uint32_t number : numbers_) states_[number] = Membership::kLeaving;
+}
+
+std::vector<Trespass> FrozenTrees::take_trespasses() {
   const std::scoped_lock lock(trees_mutex);
-  for (const uint32_t number : numbers_) frozen_trees()[number].undo_writes();
+  std::erase_if(numbers_, [&](uint32_t number) {
+    frozen_trees()[number].undo_writes();
+    if (states_[number] == Membership::kLeaving) states_[number] = Membership::kNone;
+    return states_[number] == Membership::kNone;
+  });
   return std::exchange(trespasses, {});
 }
 

@@ -36,17 +36,22 @@ std::vector<Trespass> take_trespasses();
 class FrozenTrees {
  public:
   void add_tree_of(const Header& block) {
-    if (block.mark >= is_member_.size() || is_member_[block.mark] == 0) add_new(block);
+    if (block.mark >= states_.size() || states_[block.mark] != Membership::kMember) add_new(block);
   }
 
+  // Each tree that is not added again leaves after the next take_trespasses().
+  void give_notice();
+
   // All the attempts, as above, but the writes only to these trees.
-  std::vector<Trespass> take_trespasses() const;
+  std::vector<Trespass> take_trespasses();
 
  private:
+  enum class Membership : uint8_t { kNone, kLeaving, kMember };
+
   void add_new(const Header& block);
 
   std::vector<uint32_t> numbers_;
-  std::vector<uint8_t> is_member_;  // By number.
+  std::vector<Membership> states_;  // By number.
 };
 
 }  // namespace shakedown::alloc

@@ -27,7 +27,7 @@ struct alignas(16) Header {
     size_t children;  // While it is alive.
     Site freed;
   };
-  uint64_t serial : 56;  // Counts allocations on the thread that made it, and names that thread.
+  uint64_t serial : 56;  // Names its thread, and counts allocations there. In a frozen block, its place in the tree.
   State state : 4;
   uint8_t lane : 4;  // See heap.cpp.
   uint32_t size;

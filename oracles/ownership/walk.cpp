@@ -140,6 +140,7 @@ Survey Walk::run(const Header& root, Swept swept) {
   owners_of_garbage_.clear();
   visited_ = reference_count_ = 0;
   survey_ = {};
+  frozen_.give_notice();
 
   reached_.insert(root);
   visit_new_blocks(/*are_caches=*/false);

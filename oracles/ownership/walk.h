@@ -34,8 +34,8 @@ class Walk {
   // Memory that holds all that the latest run reached, and the headers.
   std::vector<alloc::Snapshot::Stretch> memory_reached() const;
 
-  // Those that any run has met.
-  const alloc::FrozenTrees& frozen_trees() const { return frozen_; }
+  // Those that the latest run has met, and for one more check those of the run before.
+  alloc::FrozenTrees& frozen_trees() { return frozen_; }
 
  private:
   void visit_new_blocks(bool are_caches);

@@ -36,8 +36,9 @@ bool simplify(Instruction& instruction, bool rewrite_floats) {
   for (const auto& [fault, rule] : algebraic::faulty_rules()) {
     if (planted(fault) && apply(rule, *alu)) return true;
   }
+  const algebraic::Makeup lacks = ~algebraic::makeup_of(*alu);
   for (const algebraic::Rule& rule : rules_for(alu->op())) {
-    if (!apply(rule, *alu)) continue;
+    if ((rule.needs & lacks) != 0 || !apply(rule, *alu)) continue;
     count_firing(*rule.row);
     return true;
   }

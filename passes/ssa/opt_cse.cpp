@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory_resource>
 #include <string_view>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "core/ssa/dominance.h"
@@ -107,7 +109,9 @@ uint64_t hash_of(const Deref& deref) {
 
 // Operands and phi sources are summed, so that their order does not count.
 uint64_t hash_of(const Instruction& instruction) {
-  uint64_t hash = hash_text(instruction.name(), instruction.type().bits);
+  const Alu* alu = instruction.as<Alu>();
+  uint64_t hash = hash_combine(std::to_underlying(instruction.kind()) << 8 | instruction.type().bits,
+                               alu != nullptr ? std::to_underlying(alu->op()) : 0);
   for (const Deref& deref : instruction.derefs()) hash = hash_combine(hash, hash_of(deref));
   for (const Use& operand : instruction.operands()) hash += hash_of(key_of(operand));
   if (const Constant* constant = instruction.as<Constant>()) {
@@ -165,7 +169,8 @@ std::string_view kind_of_merge(const Instruction& instruction) {
 
 bool merge_equal_values(Function& function) {
   const Dominance& dominance = function.dominance();
-  std::unordered_set<Available, Available::Hash> available;
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::unordered_set<Available, Available::Hash> available(function.value_count(), &memory);
   bool changed = false;
 
   for (const Block* block : dominator_preorder(function, dominance)) {

@@ -35,7 +35,7 @@ bool must_be_unrolled(const Loop& loop) {
 
 class LoopUnroller {
  public:
-  LoopUnroller(Shader& shader, Function& function, size_t& shader_nodes)
+  LoopUnroller(Shader& shader, Function& function, std::optional<size_t>& shader_nodes)
       : shader_(shader), b_(function), shader_nodes_(shader_nodes) {}
 
   // Keeps track of the variables that were last assigned a Constant, which is how counters start.
@@ -74,6 +74,7 @@ class LoopUnroller {
 
   // Inner loops come first. A loop around one that is unrolled waits for the next run, when its size has settled.
   bool visit(Loop& loop) {
+    if (!shader_nodes_) shader_nodes_ = node_count(shader_);
     const std::optional<LoopTrace> trace = plan(loop);
     forget_writes(loop);
     bool changed_inside = walk_and_forget(loop.body());
@@ -85,7 +86,7 @@ class LoopUnroller {
   std::optional<LoopTrace> plan(const Loop& loop) const {
     const UnrollLimits& allowed = must_be_unrolled(loop) ? kWhenRequired : kWhenOptional;
     const size_t own_nodes = node_count(loop);
-    const size_t room = allowed.shader_nodes - std::min(allowed.shader_nodes, shader_nodes_);
+    const size_t room = allowed.shader_nodes - std::min(allowed.shader_nodes, *shader_nodes_);
     const size_t max_nodes = std::clamp(allowed.loop.nodes, own_nodes, own_nodes + room);
 
     std::optional<LoopTrace> trace = trace_loop(shader_, loop, values_, {allowed.loop.trips, max_nodes});
@@ -111,7 +112,7 @@ class LoopUnroller {
       b_.before(loop);
     }
     b_.splice(copies);
-    shader_nodes_ = shader_nodes_ + trace.nodes - std::min(shader_nodes_, node_count(loop));
+    shader_nodes_ = *shader_nodes_ + trace.nodes - std::min(*shader_nodes_, node_count(loop));
     loop.remove();
   }
 
@@ -122,14 +123,14 @@ class LoopUnroller {
 
   Shader& shader_;
   Builder b_;
-  size_t& shader_nodes_;
+  std::optional<size_t>& shader_nodes_;
   EntryValues values_;
 };
 
 }  // namespace
 
 bool unroll_loops(Shader& shader) {
-  size_t shader_nodes = node_count(shader);
+  std::optional<size_t> shader_nodes;  // Counted at the first loop.
   return for_each_function(
       shader, [&](Function& function) { return LoopUnroller(shader, function, shader_nodes).walk(function.body()); });
 }

@@ -66,7 +66,7 @@ TEST_F(Extended, TellsTwoCrashesOfATargetApartAndReducesOne) {
   EXPECT_EQ(crash["pass"], "chokes");
   EXPECT_NE(crash["signature"], first_finding("product.comp --against chokes")["signature"]);
 
-  ASSERT_EQ(extended("reduce out/findings/*").status, 1);
+  ASSERT_EQ(extended("reduce out/findings/*").status, 0);
   EXPECT_THAT(shell("cat out/findings/*/reduced.comp").out,
               testing::AllOf(HasSubstr("^"), testing::Not(HasSubstr("+"))));
 }
@@ -77,7 +77,7 @@ TEST_F(Extended, FuzzesATargetWithItsOwnCoverage) {
   EXPECT_THAT(by_hand.errors, HasSubstr("Loaded 2 modules")) << "the library's counters, and the program's";
 
   ASSERT_EQ(extended("fuzz --against chokes --target spirv --stop-at-first --seed 1 --time 600 --jobs 1").status, 1);
-  EXPECT_THAT(extended("repro out/findings/*").out, HasSubstr("choke_on_"));
+  EXPECT_THAT(extended("repro out/findings/*").out, HasSubstr(": reproduces"));
 }
 
 }  // namespace

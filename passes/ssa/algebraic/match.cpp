@@ -62,6 +62,17 @@ class Matcher {
 
 }  // namespace
 
+Makeup makeup_of(const Alu& alu) {
+  Makeup makeup = 0;
+  for (const Use& use : alu.operands()) {
+    const Value& value = *past_moves(use.source()).value;
+    if (value.is<Alu>()) makeup |= has_result_of(value.to<Alu>().op());
+    if (value.is<Constant>()) makeup |= kHasConstant;
+    if (value.is<Undef>()) makeup |= kHasUndefined;
+  }
+  return makeup;
+}
+
 std::optional<Match> match(const Rule& rule, unsigned order, Alu& root) {
   Matcher matcher(order);
   if (!matcher.matches(rule.pattern, root)) return std::nullopt;

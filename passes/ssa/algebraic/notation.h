@@ -52,7 +52,14 @@ struct Term {
   ConstantValue literal(ValueType type) const;
 };
 
+// What an instruction's operands are, as a set of bits. Most rules can be passed over by this alone.
+using Makeup = uint64_t;
+inline constexpr Makeup kHasConstant = 1;
+inline constexpr Makeup kHasUndefined = 2;
+constexpr Makeup has_result_of(Op op) { return Makeup{4} << static_cast<unsigned>(op) % 62; }
+
 struct Rule {
+  Makeup needs = 0;
   RuleText text;
   const RuleText* row = nullptr;  // In its table, for a pass that counts its firings.
   Term pattern;

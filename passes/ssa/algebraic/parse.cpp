@@ -100,6 +100,15 @@ Rule parse(const RuleText& text) {
   rule.pattern = pattern.whole_text();
   rule.orders = pattern.orders();
   SHAKEDOWN_ASSERT(rule.pattern.kind == Term::Kind::kOperation);
+  for (const Term& operand : rule.pattern.operands) {
+    if (operand.kind == Term::Kind::kOperation) {
+      rule.needs |= has_result_of(operand.op);
+    } else if (operand.kind != Term::Kind::kVariable || operand.demand == Term::Demand::kConstant) {
+      rule.needs |= kHasConstant;
+    } else if (operand.demand == Term::Demand::kUndefined) {
+      rule.needs |= kHasUndefined;
+    }
+  }
 
   rule.replacement = Parser(text.replacement).whole_text();
   if (!text.condition.empty()) rule.condition = Parser(text.condition).whole_text();

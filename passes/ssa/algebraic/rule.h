@@ -28,6 +28,8 @@ struct Match {
   bool is_precise = false;  // Some instruction that it covers is.
 };
 
+Makeup makeup_of(const Alu& alu);
+
 // Tries one of the rule's orders. It does not look at the condition.
 std::optional<Match> match(const Rule& rule, unsigned order, Alu& root);
 

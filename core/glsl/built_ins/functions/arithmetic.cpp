@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
+#include <unordered_map>
 #include <utility>
 
 #include "core/glsl/built_ins/functions/bodies.h"
@@ -232,6 +234,16 @@ constexpr auto kArithmetic = std::to_array<Arithmetic>({
 });
 // clang-format on
 
+std::span<const Arithmetic* const> rows_named(std::string_view name) {
+  static const auto kRows = [] {
+    std::unordered_map<std::string_view, std::vector<const Arithmetic*>> rows;
+    for (const Arithmetic& row : kArithmetic) rows[row.prototype.name].push_back(&row);
+    return rows;
+  }();
+  const auto found = kRows.find(name);
+  return found != kRows.end() ? found->second : std::span<const Arithmetic* const>();
+}
+
 tree::Expression* emit_call(const Arithmetic& row, const Type& result, const BuiltInCall& call) {
   std::vector<BuiltInParameter> parameters;
   for (const tree::Expression* argument : call.arguments) {
@@ -248,8 +260,8 @@ bool find_arithmetic(const Query& query, Overloads& found) {
   const bool is_noise = query.name.starts_with("noise");
   if (is_noise && query.language.is_vulkan()) return false;
   bool has_name = false;
-  for (const Arithmetic& row : kArithmetic) {
-    if (row.prototype.name != query.name) continue;
+  for (const Arithmetic* named : rows_named(query.name)) {
+    const Arithmetic& row = *named;
     has_name |= instantiate(row.prototype, query, [&](BuiltInFunction overload) {
       const auto is_input = [](const BuiltInParameter& each) { return each.direction == tree::Direction::kIn; };
       overload.folds = !is_noise && std::ranges::all_of(overload.parameters, is_input);
