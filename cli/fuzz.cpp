@@ -34,7 +34,7 @@ std::string describe(const CaseCounts& counts, double seconds) {
 void print_reach(const Reach& reach) {
   fmt::print("{:<28}{:>10}{:>10}\n", "pass", "runs", "changes");
   for (const Pass& pass : all_passes()) {
-    const auto work = reach.passes.find(std::string(pass.name));
+    const auto work = reach.passes.find(pass.name);
     if (work == reach.passes.end() || work->second.runs == 0) continue;
     fmt::print("{:<28}{:>10}{:>10}\n", pass.name, work->second.runs, work->second.changes);
   }

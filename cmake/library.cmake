@@ -22,7 +22,7 @@ target_include_directories(shakedown_library PRIVATE $<TARGET_PROPERTY:fmt::fmt,
 target_link_libraries(shakedown_library PUBLIC shakedown_shared ${LIBFUZZER} SPIRV-Headers::SPIRV-Headers)
 target_compile_features(shakedown_library PUBLIC cxx_std_23)
 set(library_flags ${sanitizers} ${coverage})
-target_compile_options(shakedown_library INTERFACE ${library_flags} -g1 -fno-omit-frame-pointer)
+target_compile_options(shakedown_library INTERFACE ${library_flags} -fno-omit-frame-pointer)
 target_link_options(shakedown_library INTERFACE ${library_flags})
 set_target_properties(shakedown_library PROPERTIES OUTPUT_NAME shakedown-main EXPORT_NAME shakedown UNITY_BUILD ON
                       EXPORT_COMPILE_COMMANDS OFF)

@@ -46,7 +46,7 @@ const Pass& draw_pass(Random& random, Start ir) {
 // Anywhere among the passes of its own IR.
 int place_for(Random& random, const PassList& order, const Pass& pass) {
   const auto size = static_cast<int>(order.size());
-  const auto trees = static_cast<int>(std::ranges::find(order, nullptr, &Pass::on_tree) - order.begin());
+  const auto trees = static_cast<int>(end_of_tree_passes(order) - order.begin());
   if (pass.on_tree != nullptr) return random.between(0, pass.on_ssa != nullptr ? size : trees);
   if (pass.on_ssa == nullptr) return trees;
   return random.between(trees < size && order[trees]->name == kTreeToSsa ? trees + 1 : trees, size);

@@ -1,6 +1,7 @@
 #include "harness/crash.h"
 
 #include <fmt/core.h>
+#include <sanitizer/lsan_interface.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -11,6 +12,8 @@
 #include "harness/load/text.h"
 #include "harness/stack.h"
 #include "oracles/signature.h"
+
+#pragma weak __lsan_do_recoverable_leak_check
 
 namespace shakedown {
 namespace {
@@ -103,6 +106,9 @@ Finding crash_finding(std::string_view step, int wait_status, std::string_view s
     const std::string_view report = from_start_of_line(standard_error, at);
     Finding found =
         finding(symptom.rule, symptom.subject(report), first_lines(without_plumbing(report), kMaxReportLines));
+    // Once an exception has unwound the stack, only the harness is left on it.
+    if (symptom.subject == uncaught_exception && report.contains("__clang_call_terminate"))
+      found.detail.resize(std::min(found.detail.find("\n    #0 "), found.detail.size()));
     // A leak is seen only when all steps are over, but its stack is that of the allocation.
     if (const std::string pass = found.rule == "leak" ? outermost_pass(report) : ""; !pass.empty()) found.pass = pass;
     return found;
@@ -113,6 +119,8 @@ Finding crash_finding(std::string_view step, int wait_status, std::string_view s
   return finding("signal", function.empty() ? end : function,
                  last_words.empty() ? end : fmt::format("{}\n{}", end, last_words));
 }
+
+bool has_sanitizers() { return &__lsan_do_recoverable_leak_check != nullptr; }
 
 bool needs_sanitizers(const Finding& finding) {
   return finding.oracle == "crash" &&

@@ -23,6 +23,6 @@ Finding crash_finding(std::string_view step, int wait_status, std::string_view s
 // Whether a build without the sanitizers may miss it.
 bool needs_sanitizers(const Finding& finding);
 
-inline constexpr bool kHasSanitizers = __has_feature(address_sanitizer);
+bool has_sanitizers();  // A user's program may have them when the library has none.
 
 }  // namespace shakedown

@@ -65,7 +65,7 @@ Done extend(Extensions extensions) {
     added().targets.push_back(std::move(target));
   }
   if (!extensions.passes.empty() || !extensions.targets.empty()) {
-    added().program_name = replay::shell_word(program_invocation_short_name);
+    added().program_name = replay::shell_word(program_invocation_name);
   }
   return {};
 }

@@ -26,6 +26,9 @@
 #include "harness/stack.h"
 #include "harness/whole_file.h"
 
+#pragma weak __lsan_do_recoverable_leak_check
+#pragma weak __sanitizer_get_current_allocated_bytes
+
 namespace shakedown {
 namespace {
 
@@ -51,16 +54,12 @@ Result checked_call(Result result, const char* what) {
 // The leak checker takes a tenth of a second, so like libFuzzer we ask it only when the heap has grown.
 class LeakWatch {
  public:
-#if __has_feature(address_sanitizer)
-  bool has_leaked() const {
-    return __sanitizer_get_current_allocated_bytes() > bytes_ && __lsan_do_recoverable_leak_check() != 0;
-  }
+  bool has_leaked() const { return heap_bytes() > bytes_ && __lsan_do_recoverable_leak_check() != 0; }
 
  private:
-  size_t bytes_ = __sanitizer_get_current_allocated_bytes();
-#else
-  static bool has_leaked() { return false; }
-#endif
+  static size_t heap_bytes() { return has_sanitizers() ? __sanitizer_get_current_allocated_bytes() : 0; }
+
+  size_t bytes_ = heap_bytes();
 };
 
 void append(std::string& message, const Answer& answer) {

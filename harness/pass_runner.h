@@ -64,6 +64,7 @@ class PassRunner {
   void check_copies(const ssa::Shader& shader, std::span<const uint32_t> source);
 
   bool has_finding() const { return has_finding_; }
+  uint64_t fingerprint() const { return latest_.fingerprint; }
 
  private:
   class Step;

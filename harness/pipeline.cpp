@@ -55,7 +55,7 @@ std::optional<Finding> run_to_fixed_point(const PassList& passes, FunctionRef<bo
       return Finding{
           "structure", "no-fixed-point", "",
           "The optimisations never settle: this pass undoes another's work, or claims changes that it does not make.",
-          std::string(pass.name)};
+          pass.name};
     }
   }
   return std::nullopt;
@@ -86,11 +86,11 @@ const std::vector<Stretch>& standard_pipeline(Schedule::Ir ir) {
   return ir == Schedule::Ir::kTree ? kOnTree : kOnSsa;
 }
 
-PassList::const_iterator end_of_tree_passes(const PassList& passes) {
-  return std::ranges::find(passes, nullptr, &Pass::on_tree);
-}
-
 }  // namespace
+
+PassList::const_iterator end_of_tree_passes(const PassList& passes) {
+  return std::ranges::find_if(passes, [](const Pass* pass) { return pass->on_tree == nullptr; });
+}
 
 std::expected<PassList, std::string> parse_pass_list(std::string_view names) {
   PassList passes;

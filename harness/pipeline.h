@@ -23,6 +23,9 @@ std::expected<PassList, std::string> parse_pass_list(std::string_view names);
 std::string to_string(const PassList& passes);
 std::vector<std::string> names_of(const PassList& passes);
 
+// The first pass that does not take the tree IR.
+PassList::const_iterator end_of_tree_passes(const PassList& passes);
+
 // A pass on the tree IR cannot, once the shader has left that.
 bool may_follow(const PassList& passes, const Pass& next);
 

@@ -64,18 +64,25 @@ std::string_view source_file(std::string_view location) {
   return {};
 }
 
-// C++ that is linked in beside ours, as a user's pass is. It may have no debug information, and then no file.
-bool is_guest(std::string_view function, std::string_view location) {
-  constexpr auto kRuntimes = std::to_array<std::string_view>({"std::", "fuzzer::", "__", "shakedown::"});
-  constexpr auto kExtensions = std::to_array<std::string_view>({".cpp:", ".cc:", ".cxx:"});
-  const std::string_view name = function.substr(0, function.find_first_of("(<"));
-  if (!location.starts_with('('))
-    return loading::contains_any(location, kExtensions) && !location.contains("compiler-rt");
-  return function.contains('(') && !loading::contains_any(name, kRuntimes);
+// What a header defines says little, and is named in another way when it is inlined.
+bool is_source(std::string_view location) {
+  constexpr auto kExtensions = std::to_array<std::string_view>({".cpp:", ".cc:", ".cxx:", ".c:"});
+  return loading::contains_any(location, kExtensions);
 }
 
-// From lines such as "#1 0x55 in shakedown::f(int) core/f.cpp:3:5". Lambdas, operators and what headers define are left
-// out: they say little, and are named in another way when they are inlined.
+// Code that is linked in beside ours, as a user's pass is. It may have no debug information, and then no file.
+bool is_guest(std::string_view function, std::string_view location) {
+  constexpr auto kRuntimeNames = std::to_array<std::string_view>({"std::", "fuzzer::", "__", "shakedown::"});
+  constexpr auto kRuntimeFolders = std::to_array<std::string_view>({"compiler-rt", "glibc", "libstdc++"});
+  if (location.starts_with('(')) {
+    return function.contains('(') &&
+           !loading::contains_any(function.substr(0, function.find_first_of("(<")), kRuntimeNames);
+  }
+  const bool is_of_c_library = location.contains(".c:") && !location.starts_with('/');  // Its paths are relative.
+  return is_source(location) && !is_of_c_library && !loading::contains_any(location, kRuntimeFolders);
+}
+
+// From lines such as "#1 0x55 in shakedown::f(int) core/f.cpp:3:5". Lambdas and operators are left out, as headers are.
 std::vector<StackFrame> our_frames(std::string_view report) {
   std::vector<StackFrame> frames;
   bool has_begun = false;
@@ -89,7 +96,7 @@ std::vector<StackFrame> our_frames(std::string_view report) {
     if (!has_begun || name == std::string_view::npos || location < name + 4) continue;
     const std::string_view function = line.substr(name + 4, location - name - 4);
     const std::string_view file = source_file(line.substr(location + 1));
-    const bool counts = file.empty() ? is_guest(function, line.substr(location + 1)) : file.ends_with(".cpp");
+    const bool counts = file.empty() ? is_guest(function, line.substr(location + 1)) : is_source(line.substr(location));
     if (counts && !function.contains("operator") && !function.starts_with("_Z") && !function.contains("__invoke") &&
         !loading::contains_any(file, kHelperFiles)) {
       frames.push_back({bare_name(function), file});

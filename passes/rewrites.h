@@ -1,15 +1,14 @@
-// Lets the harness stop a pass after its first few rewrites, and so find the one that went wrong. A pass that rewrites
-// operations of several kinds, each by itself, asks before each.
+// Lets the harness stop a pass after its first few rewrites, and so find the one that went wrong. The pass asks
+// may_rewrite().
 
 #pragma once
 
 #include <cstdint>
 #include <string_view>
 
-namespace shakedown {
+#include "shakedown/pass.h"
 
-// Yes, unless a RewriteLimit has run out. `operation` lives as long as the program.
-bool may_rewrite(std::string_view operation);
+namespace shakedown {
 
 // How often this thread has asked.
 uint64_t rewrites_asked();

@@ -1,10 +1,9 @@
 // Making and freeing a tree with the shape of the SSA IR. Both sides zero their blocks, and record where each was made.
 
-#include "core/alloc/allocator.h"
-
 #include <benchmark/benchmark.h>
 #include <talloc.h>
 
+#include "core/alloc/header.h"
 #include "core/ssa/shader.h"
 
 namespace shakedown::bench {

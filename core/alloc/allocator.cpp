@@ -82,7 +82,7 @@ void run_destructor(Header& block) {
 
 }  // namespace
 
-[[gnu::flatten]] void* allocate(const void* owner, size_t size, Site site) {
+[[gnu::flatten]] void* detail::allocate(const void* owner, size_t size, Site site) {
   Header* parent = owner == nullptr ? nullptr : &alive_block(owner);
   // Other threads may be reading a frozen owner, so the block that it is refused is left with none.
   if (parent != nullptr && refuse(*parent, Trespass::Kind::kAllocate, site)) parent = nullptr;
@@ -95,9 +95,9 @@ void run_destructor(Header& block) {
   return block.bytes();
 }
 
-void set_layout(void* block, const Layout& layout) { header_of(block).layout = &layout; }
+void detail::set_layout(void* block, const Layout& layout) { header_of(block).layout = &layout; }
 
-[[gnu::flatten]] void move_block(const void* block, const void* owner, Site site) {
+[[gnu::flatten]] void detail::move_block(const void* block, const void* owner, Site site) {
   Header& moving = alive_block(block);
   Header& parent = alive_block(owner);
   if (refuse(moving, Trespass::Kind::kMoveFrom, site) || refuse(parent, Trespass::Kind::kMoveTo, site)) return;
@@ -116,7 +116,7 @@ void move_beside(const Object& sibling, const Object& object, Site site) {
   move_block(&object, owner->bytes(), site);
 }
 
-[[gnu::flatten]] void free_block(const void* block, Site site) {
+[[gnu::flatten]] void detail::free_block(const void* block, Site site) {
   Header& top = alive_block(block);
   if (refuse(top, Trespass::Kind::kFree, site)) return;
   // Destructors run on the way down and blocks are retired on the way up, with no recursion however deep the tree is.

@@ -39,7 +39,10 @@ class Owner {
   Site site_;
 };
 
-// The untyped layer under make() and Array. The memory is zeroed; a null owner makes a root.
+// The untyped layer under make() and Array.
+namespace detail {
+
+// The memory is zeroed; a null owner makes a root.
 void* allocate(const void* owner, size_t size, Site site);
 void set_layout(void* block, const Layout& layout);
 void move_block(const void* block, const void* owner, Site site);
@@ -52,19 +55,22 @@ T& construct(void* memory, Arguments&&... arguments) {
   return *object;
 }
 
+}  // namespace detail
+
 template <std::derived_from<Object> T, class... Arguments>
 T& make(Owner owner, Arguments&&... arguments) {
-  return construct<T>(allocate(owner.object(), sizeof(T), owner.site()), std::forward<Arguments>(arguments)...);
+  return detail::construct<T>(detail::allocate(owner.object(), sizeof(T), owner.site()),
+                              std::forward<Arguments>(arguments)...);
 }
 
 // Gives `object`, with all that it owns, to another owner.
-inline void move_to(Owner owner, const Object& object) { move_block(&object, owner.object(), owner.site()); }
+inline void move_to(Owner owner, const Object& object) { detail::move_block(&object, owner.object(), owner.site()); }
 
 // Gives `object` to the owner of `sibling`, which is not a root.
 void move_beside(const Object& sibling, const Object& object, Site site = Site::current());
 
 // Frees `object` and all that it owns. An owner's destructor runs before those of its parts.
-inline void free(const Object& object, Site site = Site::current()) { free_block(&object, site); }
+inline void free(const Object& object, Site site = Site::current()) { detail::free_block(&object, site); }
 
 // Makes a root and all that it owns read-only for the rest of the process. The allocator refuses to change a frozen
 // tree, and notes each attempt for the ownership oracle.
@@ -80,7 +86,8 @@ using Root = std::unique_ptr<T, FreeRoot>;
 
 template <std::derived_from<Object> T, class... Arguments>
 Root<T> make_root(Site site, Arguments&&... arguments) {
-  return Root<T>(&construct<T>(allocate(nullptr, sizeof(T), site), std::forward<Arguments>(arguments)...));
+  return Root<T>(
+      &detail::construct<T>(detail::allocate(nullptr, sizeof(T), site), std::forward<Arguments>(arguments)...));
 }
 
 // The owner of a pass's temporary blocks.

@@ -25,10 +25,10 @@ class Array {
     data_ = nullptr;
     if (size == 0) return;
     // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
-    void* block = allocate(owner.object(), size * sizeof(T), owner.site());
+    void* block = detail::allocate(owner.object(), size * sizeof(T), owner.site());
     data_ = static_cast<T*>(block);
     for (size_t index = 0; index < size; ++index) new (static_cast<void*>(data_ + index)) T;
-    set_layout(block, layout_of<true>(*data_));
+    detail::set_layout(block, detail::layout_of<true>(*data_));
   }
 
   // Padding would carry stale bytes from the stack into the byte scan, so only types without it can be copied in.

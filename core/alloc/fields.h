@@ -27,6 +27,9 @@ class Object {
   Object& operator=(const Object&) = delete;
 };
 
+// What a field list is read into.
+namespace detail {
+
 enum class Hold : uint8_t {
   kOwns,      // The target is a part of the holder: owned by it, cloned with it, kept by a sweep.
   kOwnsList,  // The same for every element of a List.
@@ -61,7 +64,12 @@ struct Layout {
   std::span<const Field> fields() const { return {field_storage.data(), field_count}; }
 };
 
+}  // namespace detail
+
 class Fields {
+  using Hold = detail::Hold;
+  using Layout = detail::Layout;
+
  public:
   Fields(const void* sample, Layout& layout) : sample_(sample), layout_(layout) {}
 
@@ -107,6 +115,8 @@ class Fields {
   Layout& layout_;
 };
 
+namespace detail {
+
 template <class T>
 Layout describe(const T& sample, bool is_array) {
   static_assert(sizeof(T) <= Layout::kMaxSize);  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
@@ -134,4 +144,5 @@ const Layout& layout_of(const T& sample) {
   return kLayout;
 }
 
+}  // namespace detail
 }  // namespace shakedown::alloc

@@ -39,7 +39,8 @@ class FrozenTrees {
     if (block.mark >= states_.size() || states_[block.mark] != Membership::kMember) add_new(block);
   }
 
-  // Each tree that is not added again leaves after the next take_trespasses().
+  // Each tree that is not added again leaves after the next take_trespasses(), as a pass may write to a tree just
+  // before it drops the last pointer to it.
   void give_notice();
 
   // All the attempts, as above, but the writes only to these trees.

@@ -10,6 +10,14 @@
 
 namespace shakedown::alloc {
 
+using detail::allocate;
+using detail::Field;
+using detail::free_block;
+using detail::Hold;
+using detail::Layout;
+using detail::move_block;
+using detail::set_layout;
+
 enum class State : uint8_t { kLive, kFrozen, kFreed };
 
 // It stands just before the block's bytes, and outlives them: a freed block still says what it was.

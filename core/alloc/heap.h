@@ -72,7 +72,8 @@ class Retirement {
 // This thread adds no more to the chunks that it has begun.
 void close_chunks();
 
-// While one lives, no block freed on this thread is reused, so a pointer to one is sure to be seen as dangling.
+// While one lives, no block freed on this thread is reused, so a pointer to one is sure to be seen as dangling. That
+// leaves out a block whose chunk is shared with a tree that has gone to another thread, and is freed there.
 class HoldFreedBlocks {
  public:
   HoldFreedBlocks();

@@ -102,7 +102,7 @@ void* clone_parts(const Header& original, const void* owner, Site site) {
 
 }  // namespace
 
-void* clone_block(const void* original, const void* owner, Site site) {
+void* detail::clone_block(const void* original, const void* owner, Site site) {
   const Header& top = header_of(original);
   return top.state == State::kFrozen ? clone_parts<FrozenBlockSet>(top, owner, site)
                                      : clone_parts<BlockSet>(top, owner, site);

@@ -210,6 +210,7 @@ inline Function& FlowNode::function() const { return region_->function(); }
 template <class T = Instruction>
 std::vector<T*> collect(BlockRange blocks) {
   std::vector<T*> found;
+  found.reserve(64);
   for (const Block& block : blocks) {
     for (Instruction& instruction : block.instructions()) {
       if constexpr (std::is_same_v<T, Instruction>) {

@@ -186,10 +186,10 @@ class Equality : public Expression {
 
 // A constructor, as GLSL 4.60 section 5.4 has it. It is also how a value is converted.
 //
-//   array, struct      one operand for each element or member, of its very type
-//   scalar, vector     from one scalar, repeated; or from the operands' scalars in order, of which the last may have
-//   spare matrix             from one scalar, on the diagonal; from one matrix, cut or filled out with the identity; or
-//   as a vector sampled image      from an image and a sampler; only as the handle of an ImageAccess
+//   array, struct    one operand for each element or member, of its very type
+//   scalar, vector   from one scalar, repeated; or from the operands' scalars in order, with any spare in the last
+//   matrix           from one scalar, on the diagonal; from one matrix, cut or filled with the identity; or as a vector
+//   sampled image    from an image and a sampler; only as the handle of an ImageAccess
 class Construct : public Expression {
  public:
   static constexpr Kind kKind = Kind::kConstruct;

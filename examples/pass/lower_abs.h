@@ -4,5 +4,5 @@
 
 bool lower_abs(shakedown::ssa::Shader& shader);
 
-inline constexpr shakedown::Pass kLowerAbs = {
+inline const shakedown::Pass kLowerAbs = {
     .name = "lower_abs", .on_ssa = lower_abs, .description = "Replaces abs() of an integer by max()."};

@@ -1,5 +1,6 @@
 #include "harness/against/target.h"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -26,14 +27,16 @@ bool mentions(const CommandLine& words, std::string_view placeholder) {
   return std::ranges::any_of(words, [&](const std::string& word) { return word.contains(placeholder); });
 }
 
-// It is beside `shakedown`, which is one folder above the tests. A user's own program finds it on the PATH.
+// It is beside `shakedown`, which is one folder above the tests, or in the install that has the shared library.
 std::expected<std::string, std::string> vulkan_program() {
   std::error_code ignored;
   const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
-  for (const std::filesystem::path& place : {folder, folder.parent_path()}) {
+  Dl_info ours = {};
+  dladdr(&kKindNames, &ours);
+  const std::filesystem::path prefix = std::filesystem::path(ours.dli_fname).parent_path().parent_path();
+  for (const std::filesystem::path& place : {folder, folder.parent_path(), prefix / "bin", prefix / "../bin"}) {
     if (auto path = find_program(CommandLine{place / "shakedown-vulkan"})) return *path;
   }
-  if (auto path = find_program(CommandLine{"shakedown-vulkan"})) return *path;
   return std::unexpected(
       fmt::format("there is no shakedown-vulkan in {}; install Vulkan's headers (on Debian, libvulkan-dev), and build "
                   "again",

@@ -248,7 +248,7 @@ std::expected<Case, std::string> confirm(Case doubted) {
   if (!result.findings.empty()) {
     return std::unexpected(fmt::format("it now fails in another way, as {}", result.findings.front().signature()));
   }
-  const bool lacks_sanitizers = doubted.needs_sanitizers && !kHasSanitizers;
+  const bool lacks_sanitizers = doubted.needs_sanitizers && !has_sanitizers();
   return std::unexpected(lacks_sanitizers
                              ? "only the sanitize build can see its finding"
                              : fmt::format("it has no finding: its verdict is {}{}{}", name_of(result.verdict),

@@ -53,7 +53,7 @@ bool misses_guilty_step(const Case& replayed, const CheckResult& result) {
 std::optional<std::string> doubt_about(const Case& replayed, const CheckResult& result) {
   if (std::optional<std::string> obstacle = obstacle_to(replayed)) return obstacle;
   if (!replayed.alteration.empty()) return replayed.alteration;
-  if (replayed.needs_sanitizers && !kHasSanitizers) {
+  if (replayed.needs_sanitizers && !has_sanitizers()) {
     return "a sanitizer found it, and this build has none; use the one from `ci/build sanitize`";
   }
   if (result.verdict == Verdict::kInvalid || result.verdict == Verdict::kUnsupported) {
@@ -70,7 +70,7 @@ std::string why_gone(const Case& replayed, const CheckResult& result) {
   std::string why =
       result.verdict > Verdict::kInconclusive ? "the input is refused cleanly: " + result.reason : "every oracle holds";
   if (result.verdict == Verdict::kInconclusive) why += ", though " + result.reason;
-  if (replayed.is_artifact && !kHasSanitizers) why += "; if a sanitizer made this file, try that build too";
+  if (replayed.is_artifact && !has_sanitizers()) why += "; if a sanitizer made this file, try that build too";
   return why;
 }
 

@@ -25,19 +25,28 @@ Checked checked_step(Shader& shader, FunctionRef<bool(PassRunner&)> step) {
   return checked;
 }
 
+// A pass that only says that it has changed the shader has not.
+template <class Shader>
+Checked checked_run(Shader& shader, const Pass& pass) {
+  return checked_step(shader, [&](PassRunner& runner) {
+    const uint64_t before = runner.fingerprint();
+    return runner.run(pass, shader) && (pass.sweeps || runner.fingerprint() != before);
+  });
+}
+
 }  // namespace
 
 Checked run_checked(const ssa::ShaderPtr& shader, const Pass& pass) {
-  if (pass.on_ssa == nullptr) throw std::invalid_argument(std::string(pass.name) + " does not take the SSA IR");
-  return checked_step(*shader, [&](PassRunner& runner) { return runner.run(pass, *shader); });
+  if (pass.on_ssa == nullptr) throw std::invalid_argument(pass.name + " does not take the SSA IR");
+  return checked_run(*shader, pass);
 }
 
 Checked run_checked(const tree::ShaderPtr& shader, const Pass& pass) {
   if (pass.name == kTreeToSsa) {
     return checked_step(*shader, [&](PassRunner& runner) { return runner.tree_to_ssa(*shader) != nullptr; });
   }
-  if (pass.on_tree == nullptr) throw std::invalid_argument(std::string(pass.name) + " does not take the tree IR");
-  return checked_step(*shader, [&](PassRunner& runner) { return runner.run(pass, *shader); });
+  if (pass.on_tree == nullptr) throw std::invalid_argument(pass.name + " does not take the tree IR");
+  return checked_run(*shader, pass);
 }
 
 Checked run_checked(const ssa::ShaderPtr& shader, std::string_view pass) {

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <string>
 #include <string_view>
 
 #include "shakedown/ssa.h"
@@ -24,13 +26,13 @@ enum Property : uint32_t {
 using Properties = uint32_t;
 
 struct Pass {
-  std::string_view name;
+  std::string name;
 
   // Each says whether it changed the shader. `sweep` has both, and `tree_to_ssa`, which makes a new shader, neither.
-  bool (*on_tree)(tree::Shader&) = nullptr;
-  bool (*on_ssa)(ssa::Shader&) = nullptr;
+  std::function<bool(tree::Shader&)> on_tree = nullptr;
+  std::function<bool(ssa::Shader&)> on_ssa = nullptr;
 
-  std::string_view description = {};
+  std::string description = {};
 
   // Every pass is safe on every well-formed shader. One that lacks what it needs leaves undone what it cannot do, and
   // then establishes nothing.
@@ -41,5 +43,10 @@ struct Pass {
   bool run(tree::Shader& shader) const { return on_tree(shader); }
   bool run(ssa::Shader& shader) const { return on_ssa(shader); }
 };
+
+// A pass that rewrites operations of several kinds, each by itself, asks this before each. It is told no only while the
+// harness looks for the rewrite that went wrong, which then signs the finding. `operation` lives as long as the
+// program.
+bool may_rewrite(std::string_view operation);
 
 }  // namespace shakedown

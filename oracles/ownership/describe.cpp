@@ -8,6 +8,8 @@
 #include <memory>
 #include <string_view>
 
+#include "core/alloc/heap.h"
+
 namespace shakedown::ownership {
 namespace {
 
@@ -38,7 +40,11 @@ std::string type_name(const Header& block) {
   return unqualified(demangled.get()) + (block.layout->is_array ? "[]" : "");
 }
 
-std::string function_name(alloc::Site site) { return unqualified(site.function_name()); }
+std::string function_name(alloc::Site site) {
+  // A user's function is in no namespace of ours, so it still has its result's type before it.
+  const std::string name = unqualified(site.function_name());
+  return name.contains('<') || name.contains("operator") ? name : name.substr(name.find_last_of(" &*") + 1);
+}
 
 std::string describe(alloc::Site site) {
   return fmt::format("in {} at {}:{}", function_name(site), site.file_name(), site.line());
@@ -62,6 +68,7 @@ std::string label(const Header& block) {
 std::string chain_of_owners(const Header& block) {
   std::string chain;
   for (const Header* owner = block.owner; owner != nullptr; owner = owner->owner) {
+    if (alloc::find_block(owner->bytes()) != owner) return "a block whose memory has since been reused";
     const std::string name = label(*owner);
     chain = fmt::format("{}{}{}", name.empty() ? type_name(*owner) : name, chain.empty() ? "" : " > ", chain);
     // A freed owner's own owner may have been reused.

@@ -42,7 +42,7 @@ TEST_F(Extended, RefusesANameThatIsTakenOrCannotNameAFolder) {
 
 TEST_F(Extended, ChecksItsPassInTheStandardPipelineAndOnlyItCanReplayThat) {
   const Outcome checked = extended("check loop.comp --out out");
-  EXPECT_THAT(checked.out, testing::AllOf(HasSubstr("leak after keeps_scratch"), HasSubstr("replay: extended repro")));
+  EXPECT_THAT(checked.out, testing::AllOf(HasSubstr("leak after keeps_scratch"), HasSubstr("/extended repro")));
   EXPECT_EQ(extended("repro out/findings/*").status, 1);
   EXPECT_EQ(extended("check loop.comp --passes opt_dce").status, 0);
 }

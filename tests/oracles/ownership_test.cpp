@@ -54,6 +54,20 @@ TEST_F(Ownership, DanglingReference) {
                               HasSubstr("\nfreed        in "), HasSubstr("Tree > children[1] > reference")));
 }
 
+TEST(OwnershipLongAfter, ReportsABlockWhoseOwnersMemoryHasBeenReused) {
+  const alloc::Root<Tree> root = make_tree();
+  alloc::Root<Tree> owner = make_tree();
+  const Tree& stale = make<Tree>(*root);  // Its neighbour, the root, keeps its chunk from being reused.
+  alloc::move_to(*owner, stale);
+  owner.reset();
+  for (size_t bytes = 0; bytes < 8 * alloc::kQuarantineBytes; bytes += 1000) {
+    const alloc::Root<Tree> other = make_tree();
+    other->name.assign(*other, std::string(1000 + bytes % 7 * 16, 'x'));
+  }
+  root->reference = &stale;
+  EXPECT_EQ(OwnershipOracle().check(*root, alloc::Moment()).finding.value().rule, "dangling");
+}
+
 TEST_F(Ownership, DanglingPart) {
   alloc::free(second_);
   EXPECT_THAT(report(), AllOf(StartsWith("dangling"), HasSubstr("is held by   Tree > children[1]")));

@@ -56,6 +56,8 @@ struct Term {
 using Makeup = uint64_t;
 inline constexpr Makeup kHasConstant = 1;
 inline constexpr Makeup kHasUndefined = 2;
+
+// Operations share the other 62 bits, which at worst has a rule tried in vain.
 constexpr Makeup has_result_of(Op op) { return Makeup{4} << static_cast<unsigned>(op) % 62; }
 
 struct Rule {

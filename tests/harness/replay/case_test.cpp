@@ -224,7 +224,7 @@ TEST(Judgement, IsNeverGoneWhereTheCaseCouldNotFail) {
   EXPECT_THAT(judged_after([](Case& it) { it.options.behaviour.step_budget = 1; }), cannot_judge("no input gave"));
   EXPECT_THAT(judged_after([](Case& it) { it.load.roads = Roads::kGlslang; }), cannot_judge("never came to"));
   EXPECT_THAT(judged_after([](Case& it) { it.needs_sanitizers = true; }),
-              StartsWith(kHasSanitizers ? "gone" : "cannot judge: a sanitizer found it"));
+              StartsWith(has_sanitizers() ? "gone" : "cannot judge: a sanitizer found it"));
 }
 
 TEST(Signature, OfAWrongValueHasTheOperationWhereverTheValueComesOut) {
