@@ -19,6 +19,7 @@
 #include "harness/against/upstream.h"
 #include "harness/findings.h"
 #include "harness/interruptions.h"
+#include "harness/markup.h"
 #include "harness/plural.h"
 #include "harness/reduce/case.h"
 #include "harness/reduce/shader.h"
@@ -144,7 +145,7 @@ void print_reduction_json(const ReductionJob& job, const reduce::Reduction& redu
                      {"seconds", seconds},
                      {"stopped", ending_of(reduction).name},
                      {"kept", kept.empty() ? json() : json(kept)}};
-  fmt::print("{}\n", line.dump(-1, ' ', false, json::error_handler_t::replace));
+  fmt::print("{}", json_line(line));
 }
 
 }  // namespace

@@ -16,6 +16,7 @@
 #include "cli/terminal.h"
 #include "harness/against/target.h"
 #include "harness/load/text.h"
+#include "harness/markup.h"
 #include "harness/plural.h"
 #include "harness/replay/judgement.h"
 #include "harness/replay/line_diff.h"
@@ -143,7 +144,7 @@ class ReproRun {
     line["before"] = scene.before;
     line["after"] = scene.after;
     line["diff"] = scene.after.empty() ? "" : replay::line_diff(scene.before, scene.after);
-    fmt::print("{}\n", line.dump(-1, ' ', false, json::error_handler_t::replace));
+    fmt::print("{}", json_line(line));
   }
 
   void print_summary(size_t cases) const {

@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <array>
-#include <bit>
+#include <optional>
+
+#include "harness/utf8.h"
 
 namespace shakedown {
 namespace {
@@ -30,18 +31,11 @@ th { color: var(--faint); font-weight: 500 } .number { text-align: right })";
 
 // The length in UTF-8 of the first character, or 0 if it is ill-formed, a control, or one that XML forbids.
 size_t printable_length(std::string_view text) {
-  constexpr auto kLeastOfLength = std::to_array<char32_t>({0xa0, 0x800, 0x10000});
-  const auto first = static_cast<unsigned char>(text.front());
-  const size_t length = std::countl_one(first);
-  if (length == 0) return first >= ' ' && first != 0x7f ? 1 : 0;
-  if (length < 2 || length > 4 || length > text.size()) return 0;
-  char32_t code = first & (0x7fU >> length);
-  for (const unsigned char next : text.substr(1, length - 1)) {
-    if (std::countl_one(next) != 1) return 0;
-    code = (code << 6) | (next & 0x3fU);
-  }
-  const bool is_forbidden = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff || code > 0x10ffff;
-  return code < kLeastOfLength.at(length - 2) || is_forbidden ? 0 : length;
+  const std::optional<Utf8Character> character = first_character(text);
+  if (!character) return 0;
+  const auto [code, bytes] = *character;
+  const bool is_control = code < ' ' || (code >= 0x7f && code < 0xa0);
+  return is_control || code == 0xfffe || code == 0xffff ? 0 : bytes;
 }
 
 std::string printable_but_for(std::string_view kept, std::string_view text) {

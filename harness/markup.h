@@ -1,4 +1,4 @@
-// Text for pages and tables. Shaders and their messages may hold any bytes, and all of them must stay text.
+// Text for pages, tables and programs. Shaders and their messages may hold any bytes, and all must stay text.
 
 #pragma once
 
@@ -21,6 +21,12 @@ std::string html_lines(std::string_view text);
 
 std::string markdown_text(std::string_view text);
 std::string markdown_block(std::string_view language, std::string_view text);
+
+// One of nlohmann's values, and a line feed. What is not UTF-8 becomes U+FFFD, where dump() alone would throw.
+template <class Json>
+std::string json_line(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
 
 class HtmlTable {
  public:

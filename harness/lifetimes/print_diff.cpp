@@ -1,13 +1,13 @@
 #include "harness/lifetimes/print_diff.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <array>
+#include <nlohmann/json.hpp>
 #include <utility>
 #include <vector>
 
 #include "harness/lifetimes/words.h"
-#include "harness/lifetimes/write.h"
 #include "harness/markup.h"
 #include "harness/plural.h"
 
@@ -81,24 +81,27 @@ std::string diff_as_markdown(const Diff& diff) {
 }
 
 std::string diff_as_json(const Diff& diff) {
-  std::vector<std::string> changes;
+  using Json = nlohmann::ordered_json;
+  Json changes = Json::array();
   for (const Change& change : diff.changes) {
-    const std::string site = change.site
-                                 ? fmt::format(R"("function":{},"type":{},)", json_string(change.site->function),
-                                               json_string(change.site->type))
-                                 : "";
-    changes.push_back(
-        fmt::format(R"({{"effect":"{}","kind":"{}","title":"{}",{}"subject":{},"before":{},"after":{},"bytes":{}}})",
-                    effect_of(change), kind_of(change), change.title, site, json_string(change.subject),
-                    json_string(change.before), json_string(change.after), change.bytes));
+    Json row = {{"effect", effect_of(change)}, {"kind", kind_of(change)}, {"title", change.title}};
+    if (change.site) {
+      row["function"] = change.site->function;
+      row["type"] = change.site->type;
+    }
+    row["subject"] = change.subject;
+    row["before"] = change.before;
+    row["after"] = change.after;
+    row["bytes"] = change.bytes;
+    changes.push_back(std::move(row));
   }
-  std::vector<std::string> notes;
-  for (const std::string& note : diff.notes) notes.push_back(json_string(note));
-  return fmt::format(
-      R"({{"format":1,"identical":{},"tolerance":{},"regressions":{},"improvements":{},"changes":[{}],"notes":[{}]}})"
-      "\n",
-      diff.is_identical, diff.tolerance, diff.count(Change::Effect::kRegression),
-      diff.count(Change::Effect::kImprovement), fmt::join(changes, ","), fmt::join(notes, ","));
+  return json_line(Json{{"format", 1},
+                        {"identical", diff.is_identical},
+                        {"tolerance", diff.tolerance},
+                        {"regressions", diff.count(Change::Effect::kRegression)},
+                        {"improvements", diff.count(Change::Effect::kImprovement)},
+                        {"changes", changes},
+                        {"notes", diff.notes}});
 }
 
 }  // namespace shakedown::lifetimes

@@ -1,25 +1,31 @@
 #include "harness/lifetimes/write.h"
 
-#include <array>
-#include <bit>
 #include <initializer_list>
+#include <string_view>
+
+#include "harness/utf8.h"
 
 namespace shakedown::lifetimes {
 namespace {
 
-// The length of the UTF-8 character that starts `text`, or 0 if none does.
-size_t character_length(std::string_view text) {
-  static constexpr std::array<char32_t, 5> kLeast = {0, 0, 0x80, 0x800, 0x10000};
-  const auto first = static_cast<unsigned char>(text[0]);
-  const auto length = static_cast<size_t>(std::countl_one(first));
-  if (length == 0) return 1;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  char32_t code = first & (0x7fU >> length);
-  for (const char letter : text.substr(1, length - 1)) {
-    if ((letter & 0xc0) != 0x80) return 0;
-    code = code << 6 | (letter & 0x3f);
+// A byte that is no part of a UTF-8 character becomes U+FFFD.
+std::string json_string(std::string_view text) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string quoted = "\"";
+  while (!text.empty()) {
+    const size_t length = first_character(text).value_or(Utf8Character()).bytes;
+    const auto first = static_cast<unsigned char>(text[0]);
+    if (length == 0) {
+      quoted += "\xef\xbf\xbd";
+    } else if (first < ' ') {
+      quoted += {'\\', 'u', '0', '0', kDigits[first >> 4], kDigits[first & 15]};
+    } else {
+      if (first == '"' || first == '\\') quoted += '\\';
+      quoted += text.substr(0, length);
+    }
+    text.remove_prefix(length == 0 ? 1 : length);
   }
-  return code < kLeast[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? 0 : length;
+  return quoted + '"';
 }
 
 // A member with an empty text is left out.
@@ -67,25 +73,6 @@ std::string site_members(const std::pair<const SiteName, Site>& entry) {
 }
 
 }  // namespace
-
-std::string json_string(std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string quoted = "\"";
-  while (!text.empty()) {
-    const size_t length = character_length(text);
-    const auto first = static_cast<unsigned char>(text[0]);
-    if (length == 0) {
-      quoted += "\xef\xbf\xbd";
-    } else if (first < ' ') {
-      quoted += {'\\', 'u', '0', '0', kDigits[first >> 4], kDigits[first & 15]};
-    } else {
-      if (first == '"' || first == '\\') quoted += '\\';
-      quoted += text.substr(0, length);
-    }
-    text.remove_prefix(length == 0 ? 1 : length);
-  }
-  return quoted + '"';
-}
 
 std::string write_record(const Record& record) {
   std::string text = "{" + members({{"format", kFormat}, {"kind", std::string("lifetimes")}});
