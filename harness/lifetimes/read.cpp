@@ -11,6 +11,8 @@ namespace {
 
 using nlohmann::json;
 
+constexpr const char* kNoRecord = "is not a record of lifetimes; `shakedown lifetimes record` makes one";
+
 // An object of the file. Asking for a member that is missing, or of the wrong type, throws with its place.
 class Entry {
  public:
@@ -75,7 +77,7 @@ std::string why_not_json(std::string_view text, size_t stopped_at) {
   const size_t end = text.find_last_not_of(" \t\r\n");
   if (end == std::string_view::npos) return "is empty; record it again";
   if (stopped_at > end + 1) return "is cut short; record it again";
-  if (!text.contains("\"lifetimes\"")) return "is not a record of lifetimes; `shakedown lifetimes record` makes one";
+  if (!text.contains("\"lifetimes\"")) return kNoRecord;
   return fmt::format("is damaged at line {}", 1 + std::ranges::count(text.substr(0, stopped_at), '\n'));
 }
 
@@ -86,7 +88,7 @@ std::expected<Record, std::string> read_record(std::string_view text) {
     const json parsed = json::parse(text);
     const Entry file(parsed, "");
     if (!file.has("kind") || parsed["kind"] != "lifetimes") {
-      return std::unexpected("is not a record of lifetimes; `shakedown lifetimes record` makes one");
+      return std::unexpected(kNoRecord);
     }
     if (const uint64_t format = file.number("format"); format > kFormat) {
       return std::unexpected(

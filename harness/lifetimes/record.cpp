@@ -39,6 +39,10 @@ uint64_t Record::peak() const {
   return most;
 }
 
+uint64_t Record::sites_with_breaches() const {
+  return std::ranges::count_if(sites, [](const auto& named) { return !named.second.breaches.empty(); });
+}
+
 const Step* Record::find_step(std::string_view name) const {
   const auto found = std::ranges::find(steps, name, &Step::name);
   return found == steps.end() ? nullptr : &*found;

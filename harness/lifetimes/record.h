@@ -117,6 +117,7 @@ struct Record {
   Timeline timeline;  // Of the input with the highest peak.
 
   uint64_t peak() const;
+  uint64_t sites_with_breaches() const;
   const Step* find_step(std::string_view name) const;
 
   // Adds the record of other inputs.

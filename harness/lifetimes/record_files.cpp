@@ -63,8 +63,7 @@ Answer answer_for(const File& file, const RecordOptions& options) {
   auto [record, message] =
       file.input ? record_input(*file.input, options, file.fatal_step) : rejected(file.input.error());
   std::erase(message, '\0');
-  const auto has_breach = [](const auto& named) { return !named.second.breaches.empty(); };
-  return {write_record(record) + '\f' + message, std::ranges::any_of(record.sites, has_breach)};
+  return {write_record(record) + '\f' + message, record.sites_with_breaches() > 0};
 }
 
 InputRecord result_of(const Answer& answer) {

@@ -70,8 +70,7 @@ class InputRun {
       end_shader(kNever);
     } catch (const Halt& halt) {
       end_shader(kCutShort);
-      const auto has_breach = [](const auto& named) { return !named.second.breaches.empty(); };
-      entry.outcome = std::ranges::any_of(record_.sites, has_breach) ? kStopped : halt.outcome;
+      entry.outcome = record_.sites_with_breaches() > 0 ? kStopped : halt.outcome;
       entry.detail = fmt::format("in {}", halt.step);
     }
     alloc::take_trespasses();  // Undoes any write to a built-in, which the next input would see.

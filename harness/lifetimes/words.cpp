@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -36,8 +35,7 @@ std::string summary_of(const Record& record) {
   }
   std::vector<std::string> counts;
   for (const auto& [outcome, count] : outcomes) counts.push_back(fmt::format("{} {}", count, outcome));
-  const auto broken =
-      std::ranges::count_if(record.sites, [](const auto& named) { return !named.second.breaches.empty(); });
+  const uint64_t broken = record.sites_with_breaches();
   return fmt::format("{}{}, {}{}, peak {}", count_of(record.inputs.size(), "input"),
                      counts.empty() ? "" : fmt::format(" ({})", fmt::join(counts, ", ")),
                      count_of(record.sites.size(), "site"),
