@@ -1,22 +1,15 @@
+// Finds, loads and saves cases.
+
 #include "harness/replay/case.h"
 
 #include <fmt/core.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <filesystem>
-#include <list>
 #include <utility>
 
-#include "core/support/faults.h"
-#include "harness/against/check.h"
-#include "harness/against/consent.h"
 #include "harness/campaign/fuzz_case.h"
-#include "harness/check_file.h"
-#include "harness/extensions.h"
-#include "harness/isolation.h"
 #include "harness/load/glsl_source.h"
 #include "harness/replay/record.h"
 #include "harness/shader_files.h"
@@ -26,7 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kFuzzerMemoryLimit = size_t{2} << 30;  // libFuzzer's default.
 constexpr auto kArtifactPrefixes = std::to_array<std::string_view>({"crash-", "leak-", "timeout-", "oom-"});
 
 bool is_artifact(const fs::path& file) {
@@ -43,10 +35,6 @@ bool is_finding(const fs::path& folder) {
 bool was_finding(const fs::path& folder) {
   std::error_code ignored;
   return is_finding(folder) || (folder.parent_path().filename() == "findings" && fs::is_directory(folder, ignored));
-}
-
-std::string shell_path(std::string_view path) {
-  return shell_word(fmt::format("{}{}", path.starts_with('-') ? "./" : "", path));
 }
 
 // All that says what kind of shader it is, as in "frag.glsl".
@@ -123,94 +111,6 @@ Done save_case(const std::string& folder, std::string_view name, const Case& sav
 Case case_of_file(const std::string& path, std::string contents, LoadOptions load, CheckOptions options) {
   load.included = find_included_files(path, contents, load);
   return {std::move(contents), whole_extension(path), std::move(load), std::move(options)};
-}
-
-std::optional<std::string> obstacle_to(const Case& replayed) {
-  for (const std::string& name : replayed.faults) {
-    if (find_fault(name) == nullptr) return fmt::format("this build has no fault '{}' to plant", name);
-  }
-  if (replayed.against) {
-    if (std::optional<std::string> refusal = against::lack_of_consent(replayed)) return refusal;
-    const auto target = against::parse_target(replayed.against->name);
-    const auto program = target ? against::program_of(*target) : std::unexpected(target.error());
-    if (!program) return program.error();
-  }
-  if (replayed.finding && replayed.finding->pass == campaign::kMutateStep) {
-    return "it is a fuzzer's mutator that failed on this shader, and only fuzzing runs that";
-  }
-  return std::nullopt;
-}
-
-CheckResult run_here(const Case& replayed) {
-  if (std::optional<std::string> obstacle = obstacle_to(replayed)) {
-    return {.verdict = Verdict::kUnsupported, .reason = std::move(*obstacle)};
-  }
-  std::list<PlantedFault> faults;
-  for (const std::string& name : replayed.faults) faults.emplace_back(find_fault(name)->fault);
-  if (replayed.against) return against::examine(replayed).result;
-  if (!replayed.target.empty() && replayed.extension == "spv" && !replayed.load.validate) {
-    return campaign::check_fuzzed_module(replayed.shader, replayed.options);
-  }
-  return check_file(replayed.file_name(), replayed.shader, replayed.load, replayed.options);
-}
-
-IsolationOptions isolation_for(const Case& replayed) {
-  IsolationOptions options = {.step_timeout = replayed.timeout};
-  if (!replayed.target.empty()) options.memory_limit = kFuzzerMemoryLimit;
-  return options;
-}
-
-CheckResult run_case(const Case& replayed) {
-  Case watched = replayed;
-  watched.options.on_step = announce_step;
-  CheckResult result;
-  run_isolated(
-      1, isolation_for(replayed), [&](size_t) { return run_here(watched); },
-      [&](size_t, const CheckResult& answer) { result = answer; });
-  return result;
-}
-
-const Finding* find_same_bug(const Case& replayed, const CheckResult& result) {
-  const auto found = std::ranges::find_if(result.findings, [&](const Finding& finding) {
-    return !replayed.finding || finding.signature() == replayed.finding->signature();
-  });
-  return found != result.findings.end() ? &*found : nullptr;
-}
-
-std::string check_command(std::string_view file, const Case& replayed) {
-  std::string command = program_name() + " check " + (file == "--folding" ? std::string(file) : shell_path(file));
-  const auto add = [&](std::string_view option, std::string_view value) {
-    command += fmt::format(" {} {}", option, shell_word(value));
-  };
-  const LoadOptions& load = replayed.load;
-  const BehaviourOptions& inputs = replayed.options.behaviour;
-  if (replayed.against) add("--against", replayed.against->name);
-  for (const std::string& fault : replayed.faults) add("--fault", fault);
-  if (replayed.options.passes) add("--passes", to_string(*replayed.options.passes));
-  if (inputs.seed != 0) add("--seed", std::to_string(inputs.seed));
-  if (inputs.buffer) add("--input", fmt::format("{:08x}", fmt::join(*inputs.buffer, " ")));
-  if (load.stage) add("--stage", name_of(*load.stage));
-  if (load.roads != Roads::kBoth) add("--road", load.roads == Roads::kOwn ? "own" : "glslang");
-  if (!load.validate) command += " --no-validate";
-  for (const std::string& folder : load.include_folders) add("-I", folder);
-  for (const std::string& macro : load.macros) add("-D", macro);
-  return command;
-}
-
-std::string shell_word(std::string_view word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("_-+=.,/:@%").contains(static_cast<char>(letter));
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
-  std::string text = "'";
-  for (const char letter : word) text += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-  return text + "'";
-}
-
-std::string repro_command(std::string_view path, const Case& replayed) {
-  const std::string option =
-      against::need_of_consent(replayed) ? " --against " + shell_word(replayed.against->name) : "";
-  return fmt::format("{} repro {}{}", program_name(), shell_path(path), option);
 }
 
 }  // namespace shakedown::replay

@@ -65,6 +65,8 @@ Done save_case(const std::string& folder, std::string_view name, const Case& sav
 // The case that `check` makes of a file. It reads the files that the shader includes.
 Case case_of_file(const std::string& path, std::string contents, LoadOptions load, CheckOptions options);
 
+// In run.cpp.
+
 // Why this build cannot or may not run the case at all, if so.
 std::optional<std::string> obstacle_to(const Case& replayed);
 
@@ -78,6 +80,8 @@ CheckResult run_case(const Case& replayed);
 
 // The finding in `result` that is the case's own bug, or null. If the case has no finding, any is.
 const Finding* find_same_bug(const Case& replayed, const CheckResult& result);
+
+// In commands.cpp.
 
 // The `shakedown check` command for the case's shader as `file`, quoted for a POSIX shell. It has no budgets.
 std::string check_command(std::string_view file, const Case& replayed);
