@@ -1,11 +1,7 @@
 #include "harness/reduce/trials.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <system_error>
 #include <utility>
 
 #include "core/support/limits.h"
@@ -14,8 +10,7 @@
 
 namespace shakedown::reduce {
 
-// Memory that the child shares, of which only the part in use is ever touched. A forked child has the passes at the
-// same addresses.
+// A forked child has the passes at the same addresses.
 struct Trials::Mailbox {
   struct Passes {
     void push_back(const Pass* pass) {
@@ -42,14 +37,9 @@ bool drop_commands(replay::Case& script) {
   return true;
 }
 
-Trials::Trials()
-    : mailbox_(static_cast<Mailbox*>(
-          mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0))),
-      checker_([this](size_t shader_size) { return serve(shader_size); }) {
-  if (mailbox_ == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
-}
+Trials::Trials() : checker_([this](size_t shader_size) { return serve(shader_size); }) {}
 
-Trials::~Trials() { munmap(mailbox_, sizeof(Mailbox)); }
+Trials::~Trials() = default;
 
 void Trials::use_settings_of(const replay::Case& settings) {
   settings_ = settings;
@@ -96,7 +86,7 @@ void Trials::note_step(std::string_view name) {
 }
 
 CheckResult Trials::serve(size_t shader_size) {
-  child_mailbox_ = mailbox_;
+  child_mailbox_ = &*mailbox_;
   replay::Case trial = settings_;
   trial.shader.assign(mailbox_->shader.data(), shader_size);
   trial.options.on_step = note_step;

@@ -8,6 +8,7 @@
 
 #include "harness/isolation.h"
 #include "harness/replay/case.h"
+#include "harness/replay/shared_memory.h"
 
 namespace shakedown::reduce {
 
@@ -41,7 +42,7 @@ class Trials {
 
   static inline Mailbox* child_mailbox_ = nullptr;  // Set in a child.
 
-  Mailbox* mailbox_;
+  replay::SharedMemory<Mailbox> mailbox_;
   replay::Case settings_;
   IsolatedChecker checker_;
   bool shares_symbolizer_ = false;

@@ -1,17 +1,14 @@
 #include "harness/replay/scene.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <csignal>
-#include <memory>
-#include <system_error>
 
 #include "core/ssa/print.h"
 #include "core/tree/print.h"
 #include "harness/campaign/board.h"
 #include "harness/isolation.h"
+#include "harness/replay/shared_memory.h"
 #include "harness/step_watcher.h"
 
 namespace shakedown::replay {
@@ -19,7 +16,6 @@ namespace {
 
 constexpr size_t kMaxPrintedBytes = size_t{64} << 20;
 
-// In memory that outlives the child, which may well crash.
 struct SharedScene {
   uint64_t run;
   campaign::BoardText<kMaxPrintedBytes> before;
@@ -78,12 +74,7 @@ bool has_scene(const Finding& finding) {
 }
 
 Scene look_at(const Case& replayed, std::string_view step) {
-  void* memory =
-      mmap(nullptr, sizeof(SharedScene), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
-  const auto unmap = [](SharedScene* scene) { munmap(scene, sizeof(SharedScene)); };
-  const std::unique_ptr<SharedScene, decltype(unmap)> scene(static_cast<SharedScene*>(memory));
-
+  const SharedMemory<SharedScene> scene;
   Case watched = replayed;
   watched.options.on_step = announce_step;
   run_isolated(
