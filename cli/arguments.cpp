@@ -1,3 +1,5 @@
+// Every command, with its options and its help.
+
 #include "cli/arguments.h"
 
 #include <fmt/core.h>
@@ -6,24 +8,19 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <cstdlib>
-#include <sstream>
 #include <thread>
 
 #include "cli/commands.h"
 #include "cli/commit.h"
-#include "core/support/faults.h"
-#include "harness/against/target.h"
+#include "cli/option_values.h"
+#include "cli/shared_options.h"
 #include "harness/extensions.h"
 
 namespace shakedown::cli {
 namespace {
 
-constexpr unsigned kMaxJobs = 1024;
 constexpr unsigned kMaxGenerated = 100'000'000;
-constexpr double kMaxSeconds = 1e8;
 
 constexpr const char* kOutsideTargets =
     "In place of our passes: spirv-opt[:FLAGS], glslang[:FLAGS], vulkan[:DEVICE] or cmd:COMMAND";
@@ -35,163 +32,13 @@ constexpr const char* kExitStatuses = R"(Exit status:
   3  no finding, but an input was invalid or unsupported
   125  repro cannot judge)";
 
-template <class Number>
-std::optional<Number> parse_number(std::string_view text, int base) {
-  Number number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
-std::vector<uint32_t> parse_words(const std::string& text) {
-  std::vector<uint32_t> words;
-  std::istringstream stream(text);
-  for (std::string word; stream >> word;) {
-    const size_t prefix = word.starts_with("0x") || word.starts_with("0X") ? 2 : 0;
-    const std::optional<uint32_t> value = parse_number<uint32_t>(word.substr(prefix), 16);
-    if (!value) {
-      throw CLI::ValidationError(
-          "--input", fmt::format("word {}, '{}', is not a hexadecimal number of 32 bits", words.size() + 1, word));
-    }
-    words.push_back(*value);
-  }
-  return words;
-}
-
-Shard parse_shard(const char* source, std::string_view text) {
-  const size_t slash = std::min(text.find('/'), text.size());
-  const std::optional<unsigned> index = parse_number<unsigned>(text.substr(0, slash), 10);
-  const std::optional<unsigned> count = parse_number<unsigned>(text.substr(std::min(slash + 1, text.size())), 10);
-  if (!index || !count || *index < 1 || *index > *count) {
-    throw CLI::ValidationError(source, fmt::format("'{}' is not I/N, with I from 1 to N", text));
-  }
-  return {*index, *count};
-}
-
 // GitLab sets both in a job that has `parallel`, and only the total in any other.
 std::optional<Shard> shard_of_ci_job() {
   const char* const index = std::getenv("CI_NODE_INDEX");
   const char* const count = std::getenv("CI_NODE_TOTAL");
   if (index == nullptr || count == nullptr || *index == '\0') return std::nullopt;
-  return parse_shard("CI_NODE_INDEX/CI_NODE_TOTAL", fmt::format("{}/{}", index, count));
+  return accepted("CI_NODE_INDEX/CI_NODE_TOTAL", parse_shard(fmt::format("{}/{}", index, count)));
 }
-
-// Adds to one command the options that several share.
-class Command {
- public:
-  Command(CLI::App& program, Arguments& arguments, ExitStatus (*function)(const Arguments&), const char* name,
-          const char* description, const char* examples)
-      : app_(*program.add_subcommand(name, description)), arguments_(arguments) {
-    app_.footer(fmt::format("Examples:{}", examples));
-    app_.callback([&arguments, function] { arguments.command = function; });
-  }
-
-  CLI::App* operator->() const { return &app_; }
-
-  // It may be given several times, with one value each time.
-  CLI::Option* repeated(const char* name, std::vector<std::string>& values, const char* type, const char* description) {
-    return app_.add_option(name, values, description)->type_name(type)->allow_extra_args(false);
-  }
-
-  void one_file() { app_.add_option("FILE", arguments_.paths, "GLSL, .spv or .spvasm")->required()->expected(1); }
-
-  void stage(const char* description) {
-    parsed("--stage", "STAGE", description, [&load = arguments_.load](const std::string& name) {
-      load.stage = find_stage(name);
-    })->check(CLI::IsMember(std::vector<std::string>(kStageNames.begin(), kStageNames.end())));
-  }
-
-  void language_options() {
-    stage("The stage of GLSL whose name does not say it");
-    app_.add_flag("!--no-validate", arguments_.load.validate, "Read SPIR-V without asking the validator first");
-    parsed("--road", "ROAD", "Take GLSL through this front end only",
-           [&load = arguments_.load](const std::string& name) {
-             load.roads = name == "own" ? Roads::kOwn : Roads::kGlslang;
-           })
-        ->check(CLI::IsMember({"own", "glslang"}));
-    repeated("-I", arguments_.load.include_folders, "DIR", "Look for #include files here");
-    repeated("-D", arguments_.load.macros, "NAME[=VALUE]", "Define a macro");
-  }
-
-  void pass_options(const char* description) {
-    parsed("--passes", "a,b,c", description, [&passes = arguments_.passes](const std::string& names) {
-      std::expected<PassList, std::string> list = parse_pass_list(names);
-      if (!list) throw CLI::ValidationError("--passes", list.error());
-      passes = std::move(*list);
-    });
-    repeated("--fault", arguments_.faults, "NAME", "Plant a fault, to see it found")
-        ->delimiter(',')
-        ->check([](const std::string& name) {
-          return name == "none" || find_fault(name) != nullptr
-                     ? ""
-                     : fmt::format("there is no fault '{}'; `shakedown list faults` names them", name);
-        });
-  }
-
-  // It comes after the options that are about our own passes.
-  void against(const char* description) {
-    CLI::Option* option =
-        parsed("--against", "TARGET", description, [&outside = arguments_.against](const std::string& name) {
-          const auto found = against::probe(name);
-          if (!found) throw CLI::ValidationError("--against", found.error());
-          outside = *found;
-        });
-    for (const char* other : {"--passes", "--fault", "--folding", "--break", "--road"}) {
-      if (CLI::Option* ours = app_.get_option_no_throw(other)) option->excludes(ours);
-    }
-  }
-
-  void seed(const char* description) {
-    parsed("--seed", "N", description, [&seed = arguments_.seed](const std::string& text) {
-      seed = parse_number<uint64_t>(text, 10);
-      if (!seed) throw CLI::ValidationError("--seed", fmt::format("'{}' is not a whole number of 64 bits", text));
-    });
-  }
-
-  void input_options() {
-    seed("Draws the shader's inputs (default 0)");
-    parsed("--input", "\"HEX HEX ...\"", "The 32-bit words of the buffer at set 0, binding 0",
-           [&input = arguments_.input](const std::string& text) { input = parse_words(text); });
-  }
-
-  // Those that override what a finding records.
-  void case_options() {
-    pass_options("In place of the recorded ones; or `none`");
-    app_.get_option("--fault")->description("In place of the recorded ones; or `none`");
-    input_options();
-    app_.get_option("--seed")->description("In place of the recorded one");
-  }
-
-  void jobs() {
-    app_.add_option("-j,--jobs", arguments_.jobs, "Processes to run at once (default: one for each core)")
-        ->type_name("N")
-        ->check(CLI::Range(1U, kMaxJobs).description(""));
-  }
-
-  void shard() {
-    parsed("--shard", "I/N", "This is machine I of N, from 1 (default: CI_NODE_INDEX/CI_NODE_TOTAL)",
-           [&chosen = arguments_.shard](const std::string& text) { chosen = parse_shard("--shard", text); });
-  }
-
-  void known() {
-    app_.add_option("--known", arguments_.known, "Findings that do not fail the run: a signature and a note a line")
-        ->type_name("FILE");
-  }
-
-  void seconds(const char* name, double& value, const char* description) {
-    app_.add_option(name, value, description)
-        ->type_name("SECONDS")
-        ->check(CLI::Range(1e-3, kMaxSeconds).description(""));
-  }
-
- private:
-  CLI::Option* parsed(const char* name, const char* type, const char* description,
-                      const std::function<void(const std::string&)>& parse) {
-    return app_.add_option_function<std::string>(name, parse, description)->type_name(type);
-  }
-
-  CLI::App& app_;
-  Arguments& arguments_;
-};
 
 void add_check(CLI::App& program, Arguments& arguments) {
   Command command(program, arguments, check, "check", "Run shaders through the passes, with every oracle on", R"(
@@ -207,7 +54,7 @@ void add_check(CLI::App& program, Arguments& arguments) {
   command.input_options();
   command.language_options();
   command.jobs();
-  command.seconds("--timeout", arguments.timeout, "After which one pass has hung (default 60)");
+  command.timeout();
   command
       ->add_option("--expect", arguments.expected_signature,
                    "Exit with 0 only on this finding, as a reducer's test must")
@@ -328,25 +175,14 @@ void add_lifetimes(CLI::App& program, Arguments& arguments) {
   record.pass_options("In place of the standard pipeline; or `none`");
   record.language_options();
   record.jobs();
-  record.seconds("--timeout", arguments.timeout, "After which one pass has hung (default 60)");
+  record.timeout();
 
-  const Command diff(group, arguments, diff_lifetimes, "diff", "Compare two records; exit 1 on a regression", R"(
+  Command diff(group, arguments, diff_lifetimes, "diff", "Compare two records; exit 1 on a regression", R"(
   shakedown lifetimes diff old.json new.json
   shakedown lifetimes diff old.json new.json --tolerance 0 --markdown)");
   diff->add_option("RECORDS", arguments.paths, "The old one, and then the new")->required()->expected(2);
-  diff->add_option_function<std::string>(
-          "--tolerance",
-          [&arguments](std::string text) {
-            if (text.ends_with('%')) text.pop_back();
-            double percent = -1;
-            const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), percent);
-            if (error != std::errc() || *end != '\0' || !std::isfinite(percent) || percent < 0) {
-              throw CLI::ValidationError("--tolerance", fmt::format("'{}' is not a percentage of 0 or more", text));
-            }
-            arguments.tolerance = percent;
-          },
-          "By which a figure may grow (default 5)")
-      ->type_name("PERCENT");
+  diff.parsed_into(arguments.tolerance, parse_percentage, "--tolerance", "PERCENT",
+                   "By which a figure may grow (default 5)");
   CLI::Option* json = diff->add_flag("--json", arguments.json, "Print one object");
   diff->add_flag("--markdown", arguments.markdown, "Print a table for a pull request")->excludes(json);
 
