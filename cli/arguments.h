@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <expected>
 #include <optional>
@@ -64,6 +66,8 @@ struct Arguments {
   std::optional<std::string> keep;
 
   std::string topic;  // list
+
+  std::chrono::milliseconds step_timeout() const { return std::chrono::milliseconds(std::lround(timeout * 1e3)); }
 };
 
 // After --help, --version or a wrong call, it has printed what there is to say, and gives the status to end with.

@@ -8,7 +8,6 @@
 
 #include <array>
 #include <chrono>
-#include <cmath>
 #include <cstdio>
 #include <utility>
 
@@ -39,7 +38,7 @@ replay::Case settings_of(const Arguments& arguments) {
           .options = {.passes = arguments.passes,
                       .behaviour = {.seed = arguments.seed.value_or(0), .buffer = arguments.input}},
           .faults = arguments.faults,
-          .timeout = std::chrono::milliseconds(std::lround(arguments.timeout * 1e3)),
+          .timeout = arguments.step_timeout(),
           .against = arguments.against};
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
-#include <cmath>
 #include <cstdio>
 
 #include "cli/commands.h"
@@ -59,7 +57,7 @@ ExitStatus record_lifetimes(const Arguments& arguments) {
     }
     progress.show(fmt::format("{}/{} recorded", ++done, files->size()));
   };
-  const IsolationOptions isolation{arguments.jobs, std::chrono::milliseconds(std::lround(arguments.timeout * 1e3))};
+  const IsolationOptions isolation{arguments.jobs, arguments.step_timeout()};
   const auto record = lifetimes::record_files(*files, {arguments.load, arguments.passes}, isolation, on_recorded);
   progress.clear();
   if (!record) return wrong_call(record.error());

@@ -4,20 +4,13 @@
 
 #include "harness/campaign/fuzz_case.h"
 #include "harness/check_file.h"
-#include "harness/pass_runner.h"
+#include "harness/reduce/spirv_module.h"
 
 namespace shakedown::fuzz {
 namespace {
 
-std::string bytes_of(const Words& words) {
-  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
-}
-
-Words words_of(std::string_view bytes) {
-  Words words(bytes.size() / sizeof(uint32_t));
-  bytes.copy(reinterpret_cast<char*>(words.data()), words.size() * sizeof(uint32_t));
-  return words;
-}
+using reduce::bytes_of;
+using reduce::words_of;
 
 CheckResult check_on_own_road(std::string_view input, const CheckOptions& options) {
   const Stage stage = campaign::stage_in_comment(input).value_or(Stage::kCompute);
