@@ -33,13 +33,7 @@ Agreement judge(ValueType type, const Scalar& allowed, uint64_t bits) {
   return compare(type, allowed, Scalar::exact(bits));
 }
 
-std::string describe(const Vector& vector) {
-  std::string text = fmt::format("{:<6}", to_string(vector.type));
-  for (unsigned component = 0; component < vector.type.components; ++component) {
-    text += (component == 0 ? "" : ", ") + to_string(vector.type.element(), vector.components[component]);
-  }
-  return text;
-}
+std::string describe(const Vector& vector) { return fmt::format("{:<6}{}", to_string(vector.type), to_string(vector)); }
 
 Finding wrong_value(ssa::Op op, std::span<const Vector> operands, const ConstantValue& result, const Vector& allowed,
                     unsigned component) {

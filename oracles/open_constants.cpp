@@ -15,10 +15,7 @@ class OpenConstantListener : public tree::EvaluationListener {
                  const tree::Constant& /*result*/) override {
     using interpreter::Scalar;
     const std::span<const Scalar> allowed = machine_.value_of(expression, known);
-    const auto is_open = [](const Scalar& scalar) {
-      return !scalar.is_exact() && scalar.state != Scalar::State::kInterval;
-    };
-    has_seen_one_ = has_seen_one_ || allowed.empty() || std::ranges::any_of(allowed, is_open);
+    has_seen_one_ = has_seen_one_ || allowed.empty() || !std::ranges::all_of(allowed, interpreter::is_known);
 
     // The IR defines a remainder with a negative operand, but GLSL does not.
     tree::for_each<tree::Operation>(expression, [&](const tree::Operation& operation) {

@@ -95,9 +95,7 @@ Outcome evaluate_lanes(Op op, Operands operands, Bounds bounds, Vector& result) 
   return worst;
 }
 
-bool has_poison(const Vector& vector) {
-  return std::ranges::any_of(std::span(vector.components).first(vector.type.components), &Scalar::is_undefined);
-}
+bool has_poison(const Vector& vector) { return std::ranges::any_of(vector.scalars(), &Scalar::is_undefined); }
 
 // For the operations that make one scalar of whole vectors.
 Scalar reduce(Op op, Operands operands, Bounds bounds, unsigned result_size) {

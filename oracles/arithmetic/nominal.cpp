@@ -192,8 +192,7 @@ bool has_exact_operands(const Lane& lane) {
   const bool reads_all = !ssa::info(lane.op).is_componentwise();
   for (unsigned index = 0; index < lane.operands.size(); ++index) {
     const Vector& operand = lane.operands[index];
-    const auto read = reads_all ? std::span(operand.components).first(operand.type.components)
-                                : std::span<const Scalar>(&lane[index], 1);
+    const auto read = reads_all ? operand.scalars() : std::span<const Scalar>(&lane[index], 1);
     if (!std::ranges::all_of(read, &Scalar::is_exact)) return false;
   }
   return true;

@@ -58,4 +58,11 @@ std::string to_string(ValueType type, const Scalar& scalar) {
   return type.is_float() ? numbers : "the bits of " + numbers;
 }
 
+std::string to_string(const Vector& vector) {
+  std::string text;
+  for (const Scalar& scalar : vector.scalars())
+    text += (text.empty() ? "" : ", ") + to_string(vector.type.element(), scalar);
+  return text;
+}
+
 }  // namespace shakedown::interpreter

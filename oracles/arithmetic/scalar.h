@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "core/types/value_type.h"
@@ -40,6 +41,9 @@ struct Scalar {
 struct Vector {
   ValueType type;
   std::array<Scalar, kMaxComponents> components;
+
+  // Those that the type has.
+  std::span<const Scalar> scalars() const { return std::span(components).first(type.components); }
 };
 
 // How a value after a pass stands to the same value before it.
@@ -56,5 +60,8 @@ Agreement compare(ValueType type, const Scalar& before, const Scalar& after);
 
 // As in "-5 (0xfffffffb)", "[0.99999994, 1.0000001]", "unknown" and "undefined".
 std::string to_string(ValueType type, const Scalar& scalar);
+
+// The same for each component, with commas between.
+std::string to_string(const Vector& vector);
 
 }  // namespace shakedown::interpreter

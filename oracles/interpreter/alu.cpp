@@ -13,16 +13,12 @@ namespace shakedown::interpreter {
 namespace {
 
 std::string operand_text(const Vector& vector) {
-  std::string text;
-  for (const Scalar& scalar : std::span(vector.components).first(vector.type.components)) {
-    text += (text.empty() ? "" : ", ") + to_string(vector.type.element(), scalar);
-  }
-  return vector.type.is_scalar() ? text : "(" + text + ")";
+  return vector.type.is_scalar() ? to_string(vector) : "(" + to_string(vector) + ")";
 }
 
 bool shifts_too_far(ssa::Op op, std::span<const Vector> operands) {
   if (op != ssa::Op::kShl && op != ssa::Op::kUShr && op != ssa::Op::kSShr) return false;
-  return std::ranges::any_of(std::span(operands[1].components).first(operands[1].type.components),
+  return std::ranges::any_of(operands[1].scalars(),
                              [&](const Scalar& count) { return count.bits >= operands[0].type.bits; });
 }
 

@@ -77,7 +77,7 @@ std::span<const Vector> data_of(const ImageUse& access, std::span<const Vector> 
 const Scalar* inexact_component(std::span<const Vector> values) {
   const Scalar* worst = nullptr;
   for (const Vector& value : values) {
-    for (const Scalar& scalar : std::span(value.components).first(value.type.components)) {
+    for (const Scalar& scalar : value.scalars()) {
       if (scalar.is_undefined()) return &scalar;
       if (!scalar.is_exact()) worst = &scalar;
     }

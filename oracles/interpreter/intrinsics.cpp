@@ -17,7 +17,7 @@ Scalar boolean(bool value) { return Scalar::exact(value ? 1 : 0); }
 
 // `result`, unless a component of `operand` is undefined or unknown.
 Scalar given(const Vector& operand, Scalar result) {
-  for (const Scalar& scalar : std::span(operand.components).first(operand.type.components)) {
+  for (const Scalar& scalar : operand.scalars()) {
     if (scalar.is_undefined()) return scalar;
     const bool will_do = operand.type.is_float() ? is_known(scalar) : scalar.is_exact();
     if (!will_do && !result.is_undefined()) result = Scalar::unknown();

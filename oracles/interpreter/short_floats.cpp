@@ -10,7 +10,7 @@ namespace {
 
 bool is_short(const Vector& vector) {
   if (vector.type.bits < 32) return false;
-  return std::ranges::all_of(std::span(vector.components).first(vector.type.components), [&](const Scalar& scalar) {
+  return std::ranges::all_of(vector.scalars(), [&](const Scalar& scalar) {
     const auto range = arithmetic::range_of(arithmetic::float_format(vector.type.bits), scalar);
     return range && range->is_point() && range->magnitude() <= 256 && std::fmod(range->low * 16, 1) == 0;
   });
