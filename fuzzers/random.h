@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
+#include <utility>
 
 #include "core/support/assert.h"
 #include "core/support/hash.h"
@@ -35,6 +36,12 @@ class Random {
   template <class Item>
   Item one_of(std::initializer_list<Item> items) {
     return pick(items);
+  }
+
+  // Unlike std::shuffle, it draws the same order with every library.
+  template <class Items>
+  void shuffle(Items& items) {
+    for (size_t end = items.size(); end > 1; --end) std::swap(items[end - 1], items[below(end)]);
   }
 
  private:

@@ -28,7 +28,7 @@ void Statements::block(std::string_view opening, std::string_view closing, std::
                        std::string_view last) {
   const auto outer_variables = std::ssize(c_.scope);
   line(opening);
-  ++indent;
+  ++indent_;
   ++nesting_;
   if (!first.empty()) line(first);
   ++budget_;  // So that it is seldom empty.
@@ -39,7 +39,7 @@ void Statements::block(std::string_view opening, std::string_view closing, std::
   }
   if (!last.empty()) line(last);
   --nesting_;
-  --indent;
+  --indent_;
   line(closing);
   c_.scope.erase(c_.scope.begin() + outer_variables, c_.scope.end());
 }
@@ -80,10 +80,10 @@ void Statements::multiway() {
     if (labels.empty() || c_.percent(55)) labels.push_back(fmt::format("case {}:", label));
   }
   if (c_.percent(65)) labels.emplace_back("default:");
-  for (size_t end = labels.size(); end > 1; --end) std::swap(labels[end - 1], labels[c_.below(end)]);
+  c_.shuffle(labels);
 
   const bool was_in_switch = std::exchange(in_switch_, true);
-  ++indent;
+  ++indent_;
   for (const std::string& label : labels) {
     if (&label != &labels.back() && c_.percent(30)) {
       line(label);
@@ -94,7 +94,7 @@ void Statements::multiway() {
       block(label + " {", jump.empty() ? "}" : "} " + jump);
     }
   }
-  --indent;
+  --indent_;
   in_switch_ = was_in_switch;
   line("}");
 }
@@ -137,8 +137,8 @@ void Statements::conditional_text() {
 std::string Statements::draw_jump() {
   const bool may_return = function != nullptr && (nesting_ > 0 || function->name != "main");
   const unsigned kind = c_.below(8);
-  if (kind < 3 && (in_loop || in_switch_)) return "break;";
-  if (kind < 6 && in_loop && may_continue_) return "continue;";
+  if (kind < 3 && (in_loop_ || in_switch_)) return "break;";
+  if (kind < 6 && in_loop_ && may_continue_) return "continue;";
   if (kind == 7 && c_.is_in(Stage::kFragment) && has_outputs() && c_.offers(kSince430)) {
     if (!c_.dialect.is_vulkan() || c_.percent(70)) return "discard;";
     c_.interface->require("GL_EXT_demote_to_helper_invocation");

@@ -27,6 +27,13 @@ void Statements::side_effects() {
   }
 }
 
+// Inside a block it is shown at once, as it will be out of scope at the end of the function.
+void Statements::keep_result(const Place& result, const std::string& value) {
+  line(fmt::format("{} = {};", result.type.declare(result.text), value));
+  c_.scope.push_back(result);
+  if (nesting_ > 0) observe(result);
+}
+
 void Statements::any_call() {
   if (c_.callees.empty()) return;
   const Function callee = c_.pick(c_.callees);
@@ -65,9 +72,7 @@ void Statements::call(const Function& callee) {
     const std::string taken = condition();
     value = fmt::format("{} ? {} : {}", taken, value, e_.value(result.type.numeric, 0));
   }
-  line(fmt::format("{} = {};", result.type.declare(result.text), value));
-  c_.scope.push_back(result);
-  if (nesting_ > 0) observe(result);
+  keep_result(result, value);
 }
 
 void Statements::atomic() {
@@ -105,10 +110,7 @@ void Statements::atomic() {
   std::string value = fmt::format("atomic{}{}({}", is_counter ? "Counter" : "", name, target.text);
   for (; operands > 0; --operands) value += ", " + e_.value(type, 1);
   if (c_.percent(25)) return line(value + ");");
-  const Place result = {c_.new_name('v'), target.type};
-  line(fmt::format("{} = {});", result.type.declare(result.text), value));
-  c_.scope.push_back(result);
-  if (nesting_ > 0) observe(result);
+  keep_result({c_.new_name('v'), target.type}, value + ")");
 }
 
 void Statements::image_write() {

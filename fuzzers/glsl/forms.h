@@ -17,7 +17,7 @@
 //
 //   $s  the shape of an algebraic rule       $f  a call                       $x  a texture or an image
 //   $p  a part of a temporary aggregate      $z  a swizzle                    $v  a vector made of pieces
-//   $l  a length                             $u  the use of a macro          $i  an interpolated input
+//   $l  a length                             $u  the use of a macro           $i  an interpolated input
 //
 // Within one use of a pattern, operands with the same letter have the same type.
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <initializer_list>
 #include <utility>
 #include <vector>
 
@@ -48,42 +49,34 @@ class Generator {
   }
 
   std::string constants() {
-    for (const Feature feature : {Feature::kBlocks, Feature::kVaryings, Feature::kDistances, Feature::kNeighbours,
-                                  Feature::kBuiltInVariables, Feature::kRuleShapes}) {
-      c_.set(feature, false);
-    }
-    interface_.declare_variables();
-    add_main([&] {
-      for (int count = c_.between(2, 4); count > 0; --count) statements_.observe_constants();
-    });
-    return text();
+    using enum Feature;
+    return only(&Statements::observe_constants, 2, 4,
+                {kBlocks, kVaryings, kDistances, kNeighbours, kBuiltInVariables, kRuleShapes});
   }
 
   std::string expressions() {
-    for (const Feature feature : {Feature::kBlocks, Feature::kBuiltInVariables, Feature::kTextures, Feature::kImages,
-                                  Feature::kMacros, Feature::kCalls}) {
-      c_.set(feature, false);
-    }
-    interface_.declare_variables();
-    add_main([&] {
-      for (int count = c_.between(20, 40); count > 0; --count) statements_.observe_expression();
-    });
-    return text();
+    using enum Feature;
+    return only(&Statements::observe_expression, 20, 40,
+                {kBlocks, kBuiltInVariables, kTextures, kImages, kMacros, kCalls});
   }
 
   std::string algebra() {
-    for (const Feature feature : {Feature::kBlocks, Feature::kVaryings, Feature::kDistances, Feature::kNeighbours,
-                                  Feature::kBuiltInVariables, Feature::kTextures, Feature::kImages, Feature::kMacros}) {
-      c_.set(feature, false);
-    }
+    using enum Feature;
+    return only(&Statements::observe_shape, 12, 24,
+                {kBlocks, kVaryings, kDistances, kNeighbours, kBuiltInVariables, kTextures, kImages, kMacros});
+  }
+
+ private:
+  // A shader whose main has one kind of statement.
+  std::string only(void (Statements::*write)(), int fewest, int most, std::initializer_list<Feature> left_out) {
+    for (const Feature feature : left_out) c_.set(feature, false);
     interface_.declare_variables();
     add_main([&] {
-      for (int count = c_.between(12, 24); count > 0; --count) statements_.observe_shape();
+      for (int count = c_.between(fewest, most); count > 0; --count) (statements_.*write)();
     });
     return text();
   }
 
- private:
   int statement_count(int most) { return c_.between(1, most) * (c_.has(Feature::kDenseBranches) ? 2 : 1); }
 
   void observe_variables() {

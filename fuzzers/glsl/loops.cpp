@@ -164,7 +164,7 @@ void Statements::loop() {
     }
   }
 
-  const bool was_in_loop = std::exchange(in_loop, true);
+  const bool was_in_loop = std::exchange(in_loop_, true);
   const bool could_continue =
       std::exchange(may_continue_, shape == kFor || shape == kTestInBody || shape == kDo || steps_before_body);
   const int outer_trips = std::exchange(trips_, trips_ * std::max(counter.trips, 1));
@@ -188,7 +188,7 @@ void Statements::loop() {
   }
   trips_ = outer_trips;
   may_continue_ = could_continue;
-  in_loop = was_in_loop;
+  in_loop_ = was_in_loop;
 
   const auto entry = std::ranges::find(c_.scope, name, &Place::text);
   entry->limit = 0;

@@ -88,7 +88,7 @@ Place Expressions::components_of(const Place& vector, unsigned count) {
   if (whole.is_scalar()) return part;
   if (count > 1 || c_.percent(50)) {
     std::string letters(draw_component_names(c_).substr(0, whole.components));
-    for (size_t end = letters.size(); end > 1; --end) std::swap(letters[end - 1], letters[c_.below(end)]);
+    c_.shuffle(letters);
     // Some are taken in two steps.
     const unsigned taken = c_.percent(20) ? c_.between(count, whole.components) : count;
     part.text += "." + letters.substr(0, taken);

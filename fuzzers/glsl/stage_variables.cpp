@@ -104,13 +104,11 @@ bool Interface::has_vertex_arrays(bool is_input) const {
 
 // Emitting a vertex leaves the outputs undefined, so a geometry shader's integers are written once and never read.
 void Interface::add_stage_variable(std::string name, const Type& type, bool is_input, bool is_per_vertex) {
-  const bool has_only_floats =
-      !type.holds([](const Type& part) { return part.is_numeric() && !part.numeric.is_float(); });
   Place place = {std::move(name), type, is_input ? Place::Access::kReadOnly : Place::Access::kOutput};
   if (is_input && is_per_vertex) place.type = {Type::Kind::kArray, "", {}, kInputVertices, {type}};
   if (!is_input && is_per_vertex) place.text += "[gl_InvocationID]";
   if (!is_input) unwritten.push_back(place);
-  if (is_input || has_only_floats || !c_.is_in(Stage::kGeometry)) c_.scope.push_back(place);
+  if (is_input || type.holds_only_floats() || !c_.is_in(Stage::kGeometry)) c_.scope.push_back(place);
 }
 
 void Interface::add_varying(bool is_input) {

@@ -52,7 +52,7 @@ void Statements::run(int count) {
   }
 }
 
-void Statements::line(std::string_view statement) { text += fmt::format("{:{}}{}\n", "", 2 * indent, statement); }
+void Statements::line(std::string_view statement) { text += fmt::format("{:{}}{}\n", "", 2 * indent_, statement); }
 
 std::string Statements::initializer(const Type& type) {
   if (type.is_numeric()) return c_.percent(30) ? e_.constant(type) : e_.convertible(type.numeric, c_.between(0, 2));
@@ -66,12 +66,10 @@ std::string Statements::initializer(const Type& type) {
 
 Place Statements::declare(const Type& type) {
   Place variable = {c_.new_name('v'), type};
-  const bool has_only_floats =
-      !type.holds([](const Type& part) { return part.is_numeric() && !part.numeric.is_float(); });
   const std::string declaration =
-      (has_only_floats && c_.has(Feature::kPrecise) ? "precise " : "") +
+      (type.holds_only_floats() && c_.has(Feature::kPrecise) ? "precise " : "") +
       (c_.offers(kSince120) && c_.percent(50) ? type.name + " " + variable.text : type.declare(variable.text));
-  if (has_only_floats && c_.has(Feature::kUndefinedFloats) && c_.percent(25)) {
+  if (type.holds_only_floats() && c_.has(Feature::kUndefinedFloats) && c_.percent(25)) {
     line(declaration + ";");
   } else if (type.vector_count() <= 4 && c_.percent(15)) {
     line(declaration + ";");
@@ -210,7 +208,7 @@ void Statements::observe_constants() {
 }
 
 void Statements::write_output(Numeric type, const std::string& value, bool is_exact) {
-  line(c_.interface->output(type, value, /*sums=*/is_exact && in_loop));
+  line(c_.interface->output(type, value, /*sums=*/is_exact && in_loop_));
 }
 
 }  // namespace shakedown::fuzz::glsl

@@ -27,11 +27,9 @@ class Statements {
   void call(const Function& callee);
 
   std::string text;
-  int indent = 1;
 
   // If it is unknown, no statement returns from it.
   const Function* function = nullptr;
-  bool in_loop = false;
 
  private:
   void run(int count);
@@ -46,6 +44,7 @@ class Statements {
 
   // effects.cpp
   void side_effects();
+  void keep_result(const Place& result, const std::string& value);
   void any_call();
   void atomic();
   void image_write();
@@ -70,8 +69,10 @@ class Statements {
   Expressions& e_;
   Context& c_;
   int budget_ = 0;
+  int indent_ = 1;
   int nesting_ = 0;
   int trips_ = 1;  // How often the loops around may run this code.
+  bool in_loop_ = false;
   bool in_switch_ = false;
   bool may_continue_ = true;  // Not if that would skip the step of a counter.
   bool may_have_returned_ = false;

@@ -84,6 +84,10 @@ bool Type::holds_floats() const {
   return holds([](const Type& each) { return each.numeric.is_float(); });
 }
 
+bool Type::holds_only_floats() const {
+  return !holds([](const Type& each) { return each.is_numeric() && !each.numeric.is_float(); });
+}
+
 unsigned Type::vector_count() const {
   if (kind != Kind::kStruct) return parts.empty() ? 1 : length * parts[0].vector_count();
   unsigned count = 0;

@@ -39,6 +39,7 @@ struct Type {
   // Whether it is such a type, or has one at any depth.
   bool holds(FunctionRef<bool(const Type&)> is_wanted) const;
   bool holds_floats() const;
+  bool holds_only_floats() const;
   unsigned vector_count() const;
 
   // As in "int a[2][3]", which every version takes.
