@@ -253,7 +253,7 @@ void FunctionWriter::guarded_operation() {
     }
     default: {
       // With the constant index, this is an access out of bounds that never runs.
-      const Id array = module_.declare(spv::OpTypeArray, 0, {id, word(length)});
+      const Id array = module_.array(id, length);
       const Id table = new_local(array, program_.constant_of(array));
       const Id index = swarm_.percent(75) ? operand : module_.constant(type, length);
       const Id is_safe = expressions_.emit(spv::OpULessThan, kBool, {index, module_.constant(type, length)});

@@ -160,6 +160,7 @@ class FunctionWriter {
   size_t begin_header(Target& header, std::span<Counted> counts);
   void end_back_edge(const Target& header, size_t first_phi, const Operands& stepped);
   void statements_without_exit(int count);
+  void leave_or_go_on(const Counted& count, Id test, Target& way_out, Target& onward);
   void exit_if_counted(const Counted& count, Target& rest, Target& merge);
   void second_exit(const Counted& count, Target& merge);
 

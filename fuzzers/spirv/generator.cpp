@@ -82,7 +82,7 @@ void add_varying_array(Program& program) {
   const bool is_input = stage != Stage::kTessellationControl && swarm.percent(50);
   const Numeric element = (swarm.has(Feature::kFloats) ? kFloat : kInt).wide(swarm.width());
   // A geometry shader has one for each vertex of its triangle.
-  const Id type = module.declare(spv::OpTypeArray, 0, {module.type(element), module.constant(kUint, 3)});
+  const Id type = module.array(module.type(element), 3);
   const spv::StorageClass storage = is_input ? spv::StorageClassInput : spv::StorageClassOutput;
   const Id pointer =
       program.interface->varying(storage, type, !is_input && swarm.percent(40) ? program.constant_of(type) : 0);

@@ -42,7 +42,7 @@ class Sampling {
   static constexpr unsigned kDescriptors = 2;
 
   Id descriptor(Id type, Id index) {
-    const Id array = module_.declare(spv::OpTypeArray, 0, {type, module_.constant(kUint, kDescriptors)});
+    const Id array = module_.array(type, kDescriptors);
     module_.require(spv::CapabilitySampledImageArrayDynamicIndexing);
     const Id pointer = expressions_.emit(spv::OpAccessChain, module_.pointer(spv::StorageClassUniformConstant, type),
                                          {interface_.descriptor(array), index});

@@ -66,12 +66,9 @@ Id Interface::output(Expressions& expressions, Numeric type) {
 
 Id Interface::own_vertex_output(Expressions& expressions, Numeric type) {
   constexpr uint32_t kElements = 2;
-  const auto array_of = [&](Id element, uint32_t length) {
-    return module_.declare(spv::OpTypeArray, 0, {element, module_.constant(kUint, length)});
-  };
   if (locations_ + kElements > kMaxLocations) return buffer_output(expressions, type);
   const Id variable =
-      global(spv::StorageClassOutput, array_of(array_of(module_.type(type), kElements), kPatchVertices));
+      global(spv::StorageClassOutput, module_.array(module_.array(module_.type(type), kElements), kPatchVertices));
   module_.decorate(variable, spv::DecorationLocation, {std::exchange(locations_, locations_ + kElements)});
   const Id vertex =
       expressions.emit(spv::OpLoad, kInt, {built_in(spv::BuiltInInvocationId, kInt, spv::StorageClassInput)});

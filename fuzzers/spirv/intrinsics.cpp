@@ -127,7 +127,7 @@ void FunctionWriter::fragment_operation() {
     }
   } else if (choice < 8) {
     module_.require(spv::CapabilityInterpolationFunction);
-    const Id array = module_.declare(spv::OpTypeArray, 0, {module_.type(type), word(2)});
+    const Id array = module_.array(module_.type(type), 2);
     const Id variable = interface_->varying(spv::StorageClassInput, array);
     if (variable == 0) return;
     Operands operands = {part_of({variable, array, spv::StorageClassInput}, module_.type(type)).pointer};

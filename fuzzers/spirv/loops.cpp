@@ -29,12 +29,9 @@ void FunctionWriter::loop() {
   ++loop_depth_;
 
   const Counted& main = counts.front();
-  const auto branch_on = [&](Id condition, Target& onward) {
-    main.counter.leaves_when() ? branch_if(condition, merge, onward) : branch_if(condition, onward, merge);
-  };
   const Id condition = place == Test::kInHeader ? main.counter.test(expressions_, main.value) : 0;
   effect(spv::OpLoopMerge, {merge.label, latch.label, spv::LoopControlMaskNone});
-  if (place == Test::kInHeader) branch_on(condition, body);
+  if (place == Test::kInHeader) leave_or_go_on(main, condition, merge, body);
   if (place == Test::kAtEnd) branch(body);
   if (place == Test::kInOwnBlock) {
     Target tester = new_target();
@@ -74,7 +71,7 @@ void FunctionWriter::loop() {
   if (place == Test::kAtEnd) {
     // A counter that leaves at once would pass by its bound if it were stepped first.
     const bool tests_stepped = main.counter.takes_a_step() && swarm_.percent(70);
-    branch_on(main.counter.test(expressions_, tests_stepped ? stepped.front() : main.value), header);
+    leave_or_go_on(main, main.counter.test(expressions_, tests_stepped ? stepped.front() : main.value), merge, header);
   } else {
     branch(header);
   }
@@ -104,7 +101,7 @@ void FunctionWriter::loop_of_one_block() {
   const Id stepped = count.counter.step(expressions_, count.value);
   const Id condition = count.counter.test(expressions_, count.value);
   effect(spv::OpLoopMerge, {merge.label, header.label, spv::LoopControlMaskNone});
-  count.counter.leaves_when() ? branch_if(condition, merge, header) : branch_if(condition, header, merge);
+  leave_or_go_on(count, condition, merge, header);
   end_back_edge(header, first_phi, {stepped});
   begin(merge);
 }
@@ -170,13 +167,16 @@ void FunctionWriter::statements_without_exit(int count) {
   exits_ = outer;
 }
 
+void FunctionWriter::leave_or_go_on(const Counted& count, Id test, Target& way_out, Target& onward) {
+  count.counter.leaves_when() ? branch_if(test, way_out, onward) : branch_if(test, onward, way_out);
+}
+
 void FunctionWriter::exit_if_counted(const Counted& count, Target& rest, Target& merge) {
   const Id condition = count.counter.test(expressions_, count.value);
   Target way_out = new_target();
   const bool has_own_block = swarm_.percent(40);
   if (has_own_block) effect(spv::OpSelectionMerge, {rest.label, spv::SelectionControlMaskNone});
-  Target& leaving = has_own_block ? way_out : merge;
-  count.counter.leaves_when() ? branch_if(condition, leaving, rest) : branch_if(condition, rest, leaving);
+  leave_or_go_on(count, condition, has_own_block ? way_out : merge, rest);
   if (!has_own_block) return;
   const size_t outer_values = expressions_.available.size();
   begin(way_out);

@@ -58,6 +58,7 @@ class Module {
 
   Id type(Numeric numeric);
   Id pointer(spv::StorageClass storage, Id pointee) { return declare(spv::OpTypePointer, 0, {storage, pointee}); }
+  Id array(Id element, uint32_t length) { return declare(spv::OpTypeArray, 0, {element, constant(kUint, length)}); }
   Id address_type(Id pointee, uint32_t stride);  // It changes the addressing model to suit.
   std::optional<Numeric> numeric(Id type) const;
 
