@@ -8,7 +8,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/support/function_ref.h"
 #include "fuzzers/spirv/expressions.h"
 #include "fuzzers/spirv/module.h"
 
@@ -75,10 +74,5 @@ class Analysis {
   std::vector<bool> is_guard_;
   std::vector<bool> is_loose_;
 };
-
-// Gives a free operand of the instruction at `place` the value that `compute` writes, unless that is 0 or the old one.
-// If it says that it has, the analysis is stale.
-bool rewrite_operand(Module& module, const Analysis& analysis, Swarm& swarm, size_t place,
-                     FunctionRef<Id(Expressions&, Value old)> compute);
 
 }  // namespace shakedown::fuzz::spirv

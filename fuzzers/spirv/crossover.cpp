@@ -5,6 +5,7 @@
 
 #include "fuzzers/shaders.h"
 #include "fuzzers/spirv/analysis.h"
+#include "fuzzers/spirv/rewrite.h"
 
 namespace shakedown::fuzz {
 namespace spirv {

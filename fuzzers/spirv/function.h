@@ -149,9 +149,11 @@ class FunctionWriter {
   void multiway();
   void conditional_jump();
   void ladder();
+  void choose_object();
+
+  // unsafe_operations.cpp
   void guarded_operation();
   void dead_operation();
-  void choose_object();
 
   // loops.cpp
   void loop();

@@ -9,6 +9,7 @@
 #include "fuzzers/spirv/block_order.h"
 #include "fuzzers/spirv/constants.h"
 #include "fuzzers/spirv/function.h"
+#include "fuzzers/spirv/rewrite.h"
 #include "fuzzers/spirv/shapes.h"
 
 namespace shakedown::fuzz {
