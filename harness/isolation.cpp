@@ -23,6 +23,7 @@
 #include "harness/crash.h"
 #include "harness/pass_runner.h"
 #include "harness/result_json.h"
+#include "harness/shared_memory.h"
 #include "harness/stack.h"
 #include "harness/whole_file.h"
 
@@ -87,9 +88,6 @@ class Child {
  public:
   Child(FunctionRef<Answer(size_t)> task, bool watches_leaks)
       : errors_(checked_call(memfd_create("stderr", MFD_CLOEXEC), "memfd_create")) {
-    void* shared = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    checked_call(shared == MAP_FAILED ? -1 : 0, "mmap");
-    progress_ = new (shared) Progress{};
     std::array<int, 2> sockets{};
     checked_call(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()), "socketpair");
     socket_ = sockets[0];
@@ -99,7 +97,7 @@ class Child {
       prctl(PR_SET_PDEATHSIG, SIGKILL);
       close(socket_);
       dup2(errors_, STDERR_FILENO);
-      own_progress = progress_;
+      own_progress = &*progress_;
       print_stack_on_abort();
       serve(sockets[1], task, watches_leaks);
     }
@@ -110,7 +108,6 @@ class Child {
     if (is_alive()) end();
     close(socket_);
     close(errors_);
-    munmap(progress_, sizeof(Progress));
   }
 
   Child(const Child&) = delete;
@@ -171,7 +168,7 @@ class Child {
   int errors_;
   int socket_ = -1;
   pid_t process_ = 0;
-  Progress* progress_ = nullptr;
+  SharedMemory<Progress> progress_;
   size_t index_ = 0;
   std::string answer_;
 };

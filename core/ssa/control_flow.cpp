@@ -50,12 +50,6 @@ Region& Region::make(alloc::Owner owner, Function& function, FlowNode* parent) {
 
 bool Region::is_empty() const { return is_one_block() && first_block().instructions().empty(); }
 
-bool Region::contains(const FlowNode& node) const {
-  const FlowNode* inner = &node;
-  while (inner != nullptr && &inner->region() != this) inner = inner->region().parent();
-  return inner != nullptr;
-}
-
 void Region::insert_before(FlowNode* position, FlowNode& node, alloc::Site site) {
   if (node.region_ != nullptr) node.region_->unlink(node);
   alloc::move_to({*this, site}, node);

@@ -97,7 +97,6 @@ class Region : public alloc::Object {
   BlockRange blocks() const { return {first_block(), last_block()}; }  // Nested ones too.
   bool is_one_block() const { return nodes_.first() == nodes_.last(); }
   bool is_empty() const;  // One block with no instruction.
-  bool contains(const FlowNode& node) const;
 
   // These link and unlink, and the region becomes the owner of what is inserted. They keep no rule: see edit.h.
   void insert_before(FlowNode* position, FlowNode& node, alloc::Site site = alloc::Site::current());

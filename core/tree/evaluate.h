@@ -5,13 +5,9 @@
 
 #include "core/support/function_ref.h"
 #include "core/tree/expressions.h"
+#include "core/tree/known_values.h"
 
 namespace shakedown::tree {
-
-// The value that the caller knows a variable to have, or null.
-using KnownValues = FunctionRef<const Constant*(const Variable&)>;
-
-inline constexpr auto kNothingKnown = [](const Variable& /*variable*/) -> const Constant* { return nullptr; };
 
 // What becomes of undefined behaviour, such as a division by zero or an index out of range.
 enum class IfUndefined : bool {

@@ -24,7 +24,6 @@ class Function : public alloc::Link {
 
   std::string_view name() const { return name_.view(); }
   const Type& result() const { return *result_; }
-  void set_result(const Type& result) { result_ = &result; }
   bool is_built_in() const { return origin_ == Origin::kBuiltIn; }
   Block& body() const { return *body_; }
 

@@ -44,7 +44,7 @@ std::expected<File, std::string> open_file(const std::string& path, const LoadOp
 std::map<std::string, std::string> settings_of(const RecordOptions& options) {
   std::map<std::string, std::string> settings;
   if (options.passes) settings["--passes"] = to_string(*options.passes);
-  if (options.load.roads != Roads::kBoth) settings["--road"] = options.load.roads == Roads::kOwn ? "own" : "glslang";
+  if (options.load.roads != Roads::kBoth) settings["--road"] = name_of(options.load.roads);
   if (!options.load.macros.empty()) settings["-D"] = fmt::format("{}", fmt::join(options.load.macros, " "));
   return settings;
 }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -18,6 +19,8 @@ using Words = std::vector<uint32_t>;
 
 // The ways from GLSL to the SSA IR.
 enum class Roads : uint8_t { kBoth, kOwn, kGlslang };
+inline constexpr auto kRoadNames = std::to_array<std::string_view>({"both", "own", "glslang"});
+inline std::string_view name_of(Roads roads) { return kRoadNames[static_cast<size_t>(roads)]; }
 
 // A file that an #include found.
 struct IncludedFile {

@@ -8,7 +8,7 @@
 
 #include "harness/isolation.h"
 #include "harness/replay/case.h"
-#include "harness/replay/shared_memory.h"
+#include "harness/shared_memory.h"
 
 namespace shakedown::reduce {
 
@@ -42,7 +42,7 @@ class Trials {
 
   static inline Mailbox* child_mailbox_ = nullptr;  // Set in a child.
 
-  replay::SharedMemory<Mailbox> mailbox_;
+  SharedMemory<Mailbox> mailbox_;
   replay::Case settings_;
   IsolatedChecker checker_;
   bool shares_symbolizer_ = false;

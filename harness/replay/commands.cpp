@@ -32,7 +32,7 @@ std::string check_command(std::string_view file, const Case& replayed) {
   if (inputs.seed != 0) add("--seed", std::to_string(inputs.seed));
   if (inputs.buffer) add("--input", fmt::format("{:08x}", fmt::join(*inputs.buffer, " ")));
   if (load.stage) add("--stage", name_of(*load.stage));
-  if (load.roads != Roads::kBoth) add("--road", load.roads == Roads::kOwn ? "own" : "glslang");
+  if (load.roads != Roads::kBoth) add("--road", name_of(load.roads));
   if (!load.validate) command += " --no-validate";
   for (const std::string& folder : load.include_folders) add("-I", folder);
   for (const std::string& macro : load.macros) add("-D", macro);

@@ -24,7 +24,6 @@ constexpr int kMaxRecordDepth = 16;
 constexpr unsigned kMaxRuns = 4096;
 constexpr uint64_t kMaxTimeoutMilliseconds = 100'000'000'000;
 constexpr std::string_view kIncludeFolder = "include";
-constexpr auto kRoadNames = std::to_array<std::string_view>({"both", "own", "glslang"});
 
 std::unexpected<LoadError> damaged(const fs::path& path, std::string_view how) {
   return std::unexpected(LoadError{fmt::format("{} is cut short or damaged: {}", path.string(), how)});

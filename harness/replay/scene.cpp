@@ -8,7 +8,7 @@
 #include "core/tree/print.h"
 #include "harness/campaign/board.h"
 #include "harness/isolation.h"
-#include "harness/replay/shared_memory.h"
+#include "harness/shared_memory.h"
 #include "harness/step_watcher.h"
 
 namespace shakedown::replay {

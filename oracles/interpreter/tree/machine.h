@@ -9,7 +9,8 @@
 #include <span>
 #include <vector>
 
-#include "core/tree/evaluate.h"
+#include "core/tree/known_values.h"
+#include "core/tree/shader.h"
 #include "oracles/interpreter/machines.h"
 
 namespace shakedown::interpreter {

@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <system_error>
 
-namespace shakedown::replay {
+namespace shakedown {
 
 // No constructor of T is run: it starts as zeros. It may be large, as a page costs nothing until it is touched.
 template <class T>
@@ -29,4 +29,4 @@ class SharedMemory {
   T* object_;
 };
 
-}  // namespace shakedown::replay
+}  // namespace shakedown
