@@ -1,5 +1,7 @@
 #include "core/ssa/phi_builder.h"
 
+#include <algorithm>
+
 #include "core/ssa/builder.h"
 #include "core/ssa/dominance.h"
 
@@ -23,28 +25,49 @@ PhiBuilder::Slot PhiBuilder::add_slot(ValueType type, std::span<Block* const> wr
   const auto slot = static_cast<Slot>(types_.size());
   types_.push_back(type);
   undefined_.push_back(nullptr);
-  std::vector<Block*> work(writers.begin(), writers.end());
-  while (!work.empty()) {
-    const Block& writer = *work.back();
-    work.pop_back();
-    for (Block* join : frontiers_[writer.id()]) {
-      if (values_.emplace(key(slot, *join), nullptr).second) work.push_back(join);
+  sites_.insert(sites_.end(), writers.begin(), writers.end());
+  for (size_t next = first_sites_.back(); next < sites_.size(); ++next) {
+    for (Block* join : frontiers_[sites_[next]->id()]) {
+      if (values_.emplace(key(slot, *join), nullptr).second) sites_.push_back(join);
     }
   }
+  std::ranges::sort(std::span(sites_).subspan(first_sites_.back()), {},
+                    [&](const Block* site) { return dominance_.position(*site); });
+  first_sites_.push_back(sites_.size());
   return slot;
 }
 
 Value& PhiBuilder::read(Slot slot, Block& block) {
+  constexpr unsigned kMostStepsUp = 8;
   Value* value = nullptr;
-  for (Block* above = &block; value == nullptr && above != nullptr; above = dominance_.immediate_dominator(*above)) {
-    const auto found = values_.find(key(slot, *above));
-    if (found == values_.end()) continue;
-    if (found->second == nullptr) found->second = &place_phi(slot, *above);
-    value = found->second;
+  Block* above = &block;
+  for (unsigned steps = 0; value == nullptr && above != nullptr && steps < kMostStepsUp; ++steps) {
+    value = value_in(slot, *above);
+    above = dominance_.immediate_dominator(*above);
   }
+  if (value == nullptr && above != nullptr) value = value_above(slot, *above);
   if (value == nullptr) value = &undefined(slot);
   write(slot, block, *value);
   return *value;
+}
+
+Value* PhiBuilder::value_in(Slot slot, Block& block) {
+  const auto found = values_.find(key(slot, block));
+  if (found == values_.end()) return nullptr;
+  if (found->second == nullptr) found->second = &place_phi(slot, block);
+  return found->second;
+}
+
+// A row of branches makes a long chain of dominators, so this goes by the slot's sites: the nearest is the latest.
+Value* PhiBuilder::value_above(Slot slot, const Block& block) {
+  const auto sites = std::span(sites_).first(first_sites_[slot + 1]).subspan(first_sites_[slot]);
+  auto site = std::ranges::partition_point(
+      sites, [&](const Block* each) { return dominance_.position(*each) <= dominance_.position(block); });
+  while (site != sites.begin()) {
+    if (!dominance_.dominates(**--site, block)) continue;
+    if (Value* value = value_in(slot, **site)) return value;
+  }
+  return nullptr;
 }
 
 void PhiBuilder::write(Slot slot, Block& block, Value& value) { values_[key(slot, block)] = &value; }

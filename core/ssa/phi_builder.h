@@ -49,6 +49,8 @@ class PhiBuilder {
   };
 
   static uint64_t key(Slot slot, const Block& block) { return uint64_t{slot} << 32 | block.id(); }
+  Value* value_in(Slot slot, Block& block);
+  Value* value_above(Slot slot, const Block& block);
   Value& place_phi(Slot slot, Block& block);
   Value& undefined(Slot slot);
 
@@ -58,6 +60,8 @@ class PhiBuilder {
   std::vector<std::vector<Block*>> frontiers_;
   std::vector<ValueType> types_;
   std::vector<Value*> undefined_;
+  std::vector<Block*> sites_;  // Slot after slot, the blocks with a write or a phi, in the order of the text.
+  std::vector<size_t> first_sites_ = {0};
   std::unordered_map<uint64_t, Value*> values_;  // The latest in each block; null where a phi is due and not yet made.
   std::vector<OpenEdge> open_edges_;
   size_t next_open_edge_ = 0;

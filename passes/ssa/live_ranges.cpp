@@ -51,8 +51,20 @@ uint32_t Liveness::point_of(const Use& use) const {
   return use.user().is<If>() ? points.branch() : points.copies;
 }
 
-// Walks back from each use until it meets the definition, which dominates them all.
+// The last point of the outermost loop that holds `block` and not `outside`, or 0.
+uint32_t Liveness::end_of_loops_around(const Block& block, const Block& outside) const {
+  uint32_t end = 0;
+  for (const Loop* loop = block.enclosing_loop(); loop != nullptr; loop = loop->enclosing_loop()) {
+    if (dominance_.position(loop->header()) <= dominance_.position(outside)) break;
+    end = blocks_[loop->body().last_block().id()].last();
+  }
+  return end;
+}
+
+// Walks back from each use until it meets the definition, which dominates them all. From far away it takes all the text
+// between for live, which can cost a copy, but keeps many values and many blocks from multiplying.
 LiveRange Liveness::of_value(const Instruction& definition) {
+  constexpr uint32_t kMostBlocksFollowed = 64;
   const uint32_t written = reads_[definition.id()] + 1;
   LiveRange range;
   range.add(written, written);
@@ -66,6 +78,10 @@ LiveRange Liveness::of_value(const Instruction& definition) {
     if (!dominance_.is_reachable(*block)) continue;
     if (block == &definition.block()) {
       range.add(written, last);
+      continue;
+    }
+    if (dominance_.position(*block) > dominance_.position(definition.block()) + kMostBlocksFollowed) {
+      range.add(written, std::max(last, end_of_loops_around(*block, definition.block())));
       continue;
     }
     BlockPoints& points = blocks_[block->id()];

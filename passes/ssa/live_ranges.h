@@ -32,7 +32,7 @@ class Liveness {
  public:
   explicit Liveness(const Function& function);
 
-  // From its definition to every use that can be reached.
+  // From its definition to every use that can be reached. A long range may take in points where it is not live.
   LiveRange of_value(const Instruction& definition);
 
   // Where a phi's incoming value is on its way: from the copy at the end of each predecessor to the phi.
@@ -49,6 +49,7 @@ class Liveness {
   };
 
   uint32_t point_of(const Use& use) const;
+  uint32_t end_of_loops_around(const Block& block, const Block& outside) const;
 
   const Dominance& dominance_;
   std::vector<BlockPoints> blocks_;

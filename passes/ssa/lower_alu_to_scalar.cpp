@@ -5,6 +5,7 @@
 //
 // Moves compute nothing, and packing and dynamic indexing have no scalar form, so those stay.
 
+#include <algorithm>
 #include <array>
 
 #include "core/ssa/builder.h"
@@ -66,13 +67,29 @@ Value& reduce(Builder& b, const Alu& alu, const Reduction& reduction) {
   return b.value_of(total);
 }
 
+bool can_split(const Alu& alu) {
+  return alu.info().is_componentwise() && !alu.type().is_scalar() && alu.op() != Op::kMov;
+}
+
+// Each becomes up to five, so past this many the shader is left in its compact form.
+bool has_too_many_to_split(const Shader& shader) {
+  constexpr ptrdiff_t kMostSplits = 1 << 13;
+  ptrdiff_t count = 0;
+  for (const Function& function : shader.functions()) {
+    for (const Block& block : function.blocks()) {
+      count += std::ranges::count_if(block.instructions(),
+                                     [](const Instruction& at) { return at.is<Alu>() && can_split(at.to<Alu>()); });
+    }
+  }
+  return count > kMostSplits;
+}
+
 bool scalarize(Function& function) {
   Builder b(function);
   bool changed = false;
   for (Alu* alu : collect<Alu>(function.blocks())) {
     const Reduction* reduction = find_reduction(alu->op());
-    const bool can_split = alu->info().is_componentwise() && !alu->type().is_scalar() && alu->op() != Op::kMov;
-    if ((reduction == nullptr && !can_split) || !may_rewrite(alu->name())) continue;
+    if ((reduction == nullptr && !can_split(*alu)) || !may_rewrite(alu->name())) continue;
     b.before(*alu).set_precise(alu->is_precise());
     alu->replace_with(reduction != nullptr ? reduce(b, *alu, *reduction) : split_by_component(b, *alu));
     changed = true;
@@ -82,6 +99,8 @@ bool scalarize(Function& function) {
 
 }  // namespace
 
-bool lower_alu_to_scalar(Shader& shader) { return for_each_function(shader, &scalarize); }
+bool lower_alu_to_scalar(Shader& shader) {
+  return !has_too_many_to_split(shader) && for_each_function(shader, &scalarize);
+}
 
 }  // namespace shakedown::ssa

@@ -56,18 +56,42 @@ struct Access {
   uint32_t leaf;
 };
 
+// The children of a long array hang from groups of groups, so that its length costs no memory.
+constexpr uint32_t kGroupSize = 64;
+
+uint32_t children_in_widest_group(const Part& parent) {
+  uint32_t count = 1;
+  while (uint64_t{count} * kGroupSize < parent.type->length) count *= kGroupSize;
+  return count;
+}
+
 Part& child_of(Part& parent, std::optional<uint32_t> index) {
-  if (index && parent.children.empty()) parent.children.create(parent, parent.type->length);
-  Part*& child = index ? parent.children[*index] : parent.any_child;
-  if (child == nullptr) child = &alloc::make<Part>(parent, parent.type->child(index.value_or(0)));
-  return *child;
+  const Type& type = parent.type->child(index.value_or(0));
+  const auto part_at = [&](Part& holder, Part*& child) {
+    return child != nullptr ? child : child = &alloc::make<Part>(holder, type);
+  };
+  if (!index) return *part_at(parent, parent.any_child);
+  Part* part = &parent;
+  for (uint32_t width = children_in_widest_group(parent); width > 0; width /= kGroupSize) {
+    if (part->children.empty()) part->children.create(*part, std::min(parent.type->length, kGroupSize));
+    part = part_at(*part, part->children[*index / width % kGroupSize]);
+  }
+  return *part;
+}
+
+const Part* find_child(const Part& parent, uint32_t index) {
+  const Part* part = &parent;
+  for (uint32_t width = children_in_widest_group(parent); width > 0 && part != nullptr; width /= kGroupSize) {
+    part = part->children.empty() ? nullptr : part->children[index / width % kGroupSize];
+  }
+  return part;
 }
 
 bool is_pinned(const Part* part, std::span<const uint32_t> indices) {
   if (part == nullptr) return false;
   if (part->pinned || indices.empty()) return part->pinned;
-  const Part* child = part->children.empty() ? nullptr : part->children[indices.front()];
-  return is_pinned(child, indices.subspan(1)) || is_pinned(part->any_child, indices.subspan(1));
+  return is_pinned(find_child(*part, indices.front()), indices.subspan(1)) ||
+         is_pinned(part->any_child, indices.subspan(1));
 }
 
 ConstantValue initial_value(const Leaf& leaf) {

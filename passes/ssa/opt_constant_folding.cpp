@@ -12,6 +12,7 @@
 #include "core/ssa/float_controls.h"
 #include "core/ssa/fold.h"
 #include "passes/rewrites.h"
+#include "passes/ssa/local_steps.h"
 #include "passes/ssa/passes.h"
 
 namespace shakedown::ssa {
@@ -43,14 +44,10 @@ std::optional<ConstantValue> evaluate(const Load& load) {
   return value;
 }
 
-// A phi after an if whose condition is constant. opt_dead_cf would get there too, but only one if of a chain a round.
+// opt_dead_cf would get there too, but only one if of a chain a round.
 std::optional<ConstantValue> evaluate(const Phi& phi) {
-  const FlowNode* before = phi.block().previous();
-  const If* branch = before != nullptr ? before->as<If>() : nullptr;
-  const Constant* condition = branch != nullptr ? branch->condition().value().as<Constant>() : nullptr;
-  if (condition == nullptr) return std::nullopt;
-  const PhiSource* taken = phi.source_from(branch->arm(condition->bits() != 0).last_block());
-  return taken != nullptr ? constant_of(taken->value()) : std::nullopt;
+  Value* taken = decided_source(phi);
+  return taken != nullptr ? constant_of(*taken) : std::nullopt;
 }
 
 // A vector_extract or a vector_insert whose index is a constant, as plain moves.
@@ -66,6 +63,17 @@ Value* resolve_vector_index(Builder& b, Alu& alu) {
   return &b.insert(b.value_of(vector), alu.source(1), lane);
 }
 
+}  // namespace
+
+Value* decided_source(const Phi& phi) {
+  const FlowNode* before = phi.block().previous();
+  const If* branch = before != nullptr ? before->as<If>() : nullptr;
+  const Constant* condition = branch != nullptr ? branch->condition().value().as<Constant>() : nullptr;
+  if (condition == nullptr) return nullptr;
+  const PhiSource* taken = phi.source_from(branch->arm(condition->bits() != 0).last_block());
+  return taken != nullptr ? &taken->value() : nullptr;
+}
+
 Value* fold_instruction(Builder& b, Instruction& instruction, bool fold_floats) {
   std::optional<ConstantValue> value;
   if (const Load* load = instruction.as<Load>()) value = evaluate(*load);
@@ -76,8 +84,6 @@ Value* fold_instruction(Builder& b, Instruction& instruction, bool fold_floats) 
   }
   return value ? &b.after(instruction).constant(*value) : nullptr;
 }
-
-}  // namespace
 
 bool opt_constant_folding(Shader& shader) {
   const bool fold_floats = !has_float_controls(shader);

@@ -7,6 +7,7 @@
 #include "core/ssa/shader.h"
 #include "core/support/faults.h"
 #include "passes/rewrites.h"
+#include "passes/ssa/local_steps.h"
 #include "passes/ssa/passes.h"
 
 namespace shakedown::ssa {
@@ -14,7 +15,23 @@ namespace {
 
 bool is_vec(Op op) { return op == Op::kVec2 || op == Op::kVec3 || op == Op::kVec4; }
 
-// The same components one copy earlier, if they all come from one value.
+bool propagate_copies(Function& function) {
+  bool changed = false;
+  const auto visit = [&](Use& use) { changed |= propagate_copy(use); };
+
+  // In the order of the text, the operands of a copy are settled before it is read, so no chain is followed twice.
+  for (const Block& block : function.blocks()) {
+    for (const Instruction& instruction : block.instructions()) {
+      if (!instruction.is<Phi>()) instruction.for_each_use(visit);
+    }
+  }
+  for (const Phi* phi : collect<Phi>(function.blocks())) phi->for_each_use(visit);
+  for (const If* branch : collect_constructs<If>(function.blocks())) visit(branch->condition());
+  return changed;
+}
+
+}  // namespace
+
 std::optional<Source> copied_from(Source source) {
   const Alu* copy = source.value->as<Alu>();
   if (copy == nullptr) return std::nullopt;
@@ -30,7 +47,7 @@ std::optional<Source> copied_from(Source source) {
   return origin;
 }
 
-bool propagate(Use& use) {
+bool propagate_copy(Use& use) {
   const bool takes_swizzle = use.user().is<Alu>();
   bool changed = false;
   for (auto origin = copied_from(use.source()); origin; origin = copied_from(*origin)) {
@@ -44,23 +61,6 @@ bool propagate(Use& use) {
   }
   return changed;
 }
-
-bool propagate_copies(Function& function) {
-  bool changed = false;
-  const auto visit = [&](Use& use) { changed |= propagate(use); };
-
-  // In the order of the text, the operands of a copy are settled before it is read, so no chain is followed twice.
-  for (const Block& block : function.blocks()) {
-    for (const Instruction& instruction : block.instructions()) {
-      if (!instruction.is<Phi>()) instruction.for_each_use(visit);
-    }
-  }
-  for (const Phi* phi : collect<Phi>(function.blocks())) phi->for_each_use(visit);
-  for (const If* branch : collect_constructs<If>(function.blocks())) visit(branch->condition());
-  return changed;
-}
-
-}  // namespace
 
 bool opt_copy_prop(Shader& shader) { return for_each_function(shader, &propagate_copies); }
 

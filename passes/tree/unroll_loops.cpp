@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "core/tree/builder.h"
+#include "core/tree/evaluate.h"
 #include "passes/tree/common/jumps.h"
 #include "passes/tree/common/loop_trial.h"
 #include "passes/tree/common/measure.h"
@@ -48,18 +49,36 @@ class LoopUnroller {
         changed |= walk_and_forget(branch->then_block());
         changed |= walk_and_forget(branch->else_block());
       } else {
+        const Assign* assign = statement.as<Assign>();
+        const Constant* value = assign != nullptr ? value_given_by(*assign) : nullptr;
         forget_writes(statement);
-        if (const Assign* assign = statement.as<Assign>()) remember(*assign);
+        if (value != nullptr) values_[variable_of(assign->target())] = value;
       }
     }
     return changed;
   }
 
  private:
-  void remember(const Assign& assign) {
+  // propagate_constants has not seen the results of a loop that was just unrolled. They are followed here, or a row of
+  // loops that each count to the result of the one before would take a round of the pipeline for each.
+  const Constant* value_given_by(const Assign& assign) const {
     const Reference* target = assign.target().as<Reference>();
-    const Constant* value = assign.value().as<Constant>();
-    if (target != nullptr && value != nullptr && is_unshared(target->variable())) values_[&target->variable()] = value;
+    if (target == nullptr || !is_unshared(target->variable())) return nullptr;
+    if (assign.value().is<Constant>()) return assign.value().as<Constant>();
+    if (scratch_ == nullptr || !target->type().is_numeric()) return nullptr;
+    return evaluate(*scratch_, assign.value(), [&](const Variable& variable) {
+      const auto found = values_.find(&variable);
+      return found != values_.end() ? found->second : nullptr;
+    });
+  }
+
+  void remember_results(const LoopTrace& trace) {
+    if (scratch_ == nullptr) scratch_ = alloc::make_scratch();
+    for (const auto& [variable, bits] : trace.results) {
+      auto& value = alloc::make<Constant>(*scratch_, *variable->type, alloc::Site::current());
+      std::ranges::copy(bits, value.bits().begin());
+      values_[variable] = &value;
+    }
   }
 
   void forget_writes(const Node& code) {
@@ -114,6 +133,7 @@ class LoopUnroller {
     b_.splice(copies);
     shader_nodes_ = *shader_nodes_ + trace.nodes - std::min(*shader_nodes_, node_count(loop));
     loop.remove();
+    remember_results(trace);
   }
 
   void append_copies(Block& block, const std::vector<const Statement*>& statements) {
@@ -125,6 +145,7 @@ class LoopUnroller {
   Builder b_;
   std::optional<size_t>& shader_nodes_;
   EntryValues values_;
+  alloc::Root<alloc::Scratch> scratch_;  // From the first loop that is unrolled.
 };
 
 }  // namespace

@@ -35,7 +35,7 @@ class LoopTrial {
       Flow flow = run(loop.body(), trip.body);
       may_have_continued_ = false;
       if (flow == Flow::kOnward || flow == Flow::kToStep) flow = run(loop.step(), trip.step);
-      if (flow == Flow::kOut) return std::move(trace_);
+      if (flow == Flow::kOut) return finished_trace();
       if (flow == Flow::kTooLarge || !has_decided_) break;
     }
     return std::nullopt;
@@ -44,6 +44,14 @@ class LoopTrial {
  private:
   enum class Flow : uint8_t { kOnward, kToStep, kOut, kTooLarge };
   using Statements = std::vector<const Statement*>;
+
+  LoopTrace finished_trace() {
+    for (const auto& [variable, value] : values_) {
+      if (value == nullptr || trace_.has_breaks) continue;
+      trace_.results.emplace_back(variable, std::vector(value->bits().begin(), value->bits().end()));
+    }
+    return std::move(trace_);
+  }
 
   Flow run(const Block& block, Statements& done) {
     for (const Node& statement : block.children()) {

@@ -31,6 +31,9 @@ struct LoopTrace {
   size_t nodes = 0;
   bool has_breaks = false;  // That were not decided, and so are still in its statements.
   bool has_continues = false;
+
+  // What the loop leaves in the variables that it writes, where that is known.
+  std::vector<std::pair<const Variable*, std::vector<uint64_t>>> results;
 };
 
 // Nothing if the loop is not seen to end within the limits. Its constants live on the shader, each only until it has

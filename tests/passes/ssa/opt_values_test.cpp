@@ -1,5 +1,7 @@
 // The optimisations that work on values, and leave control flow alone.
 
+#include <fmt/core.h>
+
 #include "core/ssa/builder.h"
 #include "passes/ssa/passes.h"
 #include "tests/support/shaders.h"
@@ -314,6 +316,17 @@ TEST(OptRemovePhis, KeepsTheValueOfTheTripBefore) {
     for (uint i = 0u; i < 3u; ++i) { w[i] = previous; previous = i; }
   })");
   EXPECT_THAT(run_checked(shader, "opt_remove_phis"), UnchangedAndClean());
+}
+
+TEST(OptAlgebraic, FollowsAChainOfConstantsThroughALargeFunction) {
+  std::string text = "void main() { uvec2 k = uvec2(w[0], 0u);";
+  for (int link = 0; link < 200; ++link) {
+    text += fmt::format("if (w[1] * (k.y - {0}u) == 0u) k.y += 1u + w[2] * (k.y ^ {0}u); else k.y = w[3];", link);
+  }
+  const ShaderPtr shader = compile(text + "w[4] = k.x + k.y; }", {"lower_vars_to_ssa"});
+  EXPECT_THAT(run_checked(shader, "opt_algebraic"), ChangedAndClean());
+  EXPECT_THAT(run_checked(shader, "opt_dead_cf"), ChangedAndClean());
+  EXPECT_THAT(operations(shader), Not(Contains("if")));
 }
 
 }  // namespace

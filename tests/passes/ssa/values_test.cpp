@@ -194,5 +194,12 @@ TEST(Properties, EachHasAName) {
   }
 }
 
+TEST(LowerAluToScalar, LeavesAShaderOfVeryManyVectorOperations) {
+  std::string text = "void main() { uvec2 v = uvec2(w[0], w[1]);";
+  for (int line = 0; line < 2100; ++line) text += "v = (v * v + v ^ v) - v;";
+  EXPECT_THAT(test::run_checked(test::compile(text + "w[2] = v.x; }"), "lower_alu_to_scalar"),
+              test::UnchangedAndClean());
+}
+
 }  // namespace
 }  // namespace shakedown::test

@@ -229,5 +229,25 @@ TEST(LowerIndirectDerefs, LeavesAnInterpolation) {
   EXPECT_EQ(indirect_accesses(shader), 1U);
 }
 
+TEST(LowerVarsToSsa, TellsApartTheElementsOfALongArray) {
+  const auto shader = test::compile(R"(void main() {
+    uint a[1000000];
+    a[1] = w[0]; a[65] = w[1]; a[4097] = w[2]; a[999999] = w[3];
+    w[4] = a[1] + 2u * a[65] + 3u * a[4097] + 5u * a[999999];
+  })");
+  EXPECT_THAT(test::run_checked(shader, "lower_vars_to_ssa"), test::ChangedAndClean());
+  EXPECT_TRUE(shader->entry_point().locals().empty());
+}
+
+TEST(LowerVarsToSsa, FindsAWriteThatIsManyBranchesBack) {
+  std::string row;
+  for (int branch = 0; branch < 40; ++branch) row += "if (w[1] > w[2]) w[2] += 3u;";
+  const auto shader = test::compile("void main() { uint x = w[0], y = w[3]; for (uint i = 0u; i < 3u; ++i) {" + row +
+                                    "if (w[4] > 5u) { x = 1u; w[5] = x; break; }" + row + "w[6] += y; y = x + i;" +
+                                    row + "} w[7] = x + y; }");
+  EXPECT_THAT(test::run_checked(shader, "lower_vars_to_ssa"), test::ChangedAndClean());
+  EXPECT_THAT(test::run_checked(shader, "from_ssa"), test::ChangedAndClean());
+}
+
 }  // namespace
 }  // namespace shakedown::test

@@ -32,6 +32,14 @@ TEST(UnrollLoops, CountsTheTripsOfAnyFormOfLoop) {
   }
 }
 
+TEST(UnrollLoops, TakesARowOfLoopsThatEachCountToTheLastResultInOneRun) {
+  const std::string link = "s = 0u; for (uint i = 0u; i < n; ++i) { ++s; w[0] *= 3u; } n = s + 1u;";
+  auto shader = compile_main("uint n = 1u, s;" + link + link + link);
+  EXPECT_THAT(run_checked(shader, "unroll_loops"), ChangedAndClean());
+  EXPECT_EQ(count_of(shader, "loop"), 0);
+  EXPECT_EQ(count_of(shader, "imul"), 1 + 2 + 3);
+}
+
 TEST(UnrollLoops, LeavesALoopThatIsNotSeenToEndSoon) {
   for (const char* loop : {
            "for (uint i = 0u; i < (w[1] & 3u); ++i) w[0] += i;",
