@@ -17,6 +17,10 @@ namespace {
 // glslang spells out a copy or a comparison part by part, in a time that grows with the square of its size.
 constexpr uint64_t kMostScalarsForGlslang = 1U << 14;
 
+// A larger module of glslang's is read, checked and compared, but only our own road takes the shader through the
+// passes.
+constexpr size_t kMostWordsThroughPassesTwice = 1U << 17;
+
 bool is_too_large_for_glslang(const tree::Shader& shader) {
   bool is_too_large = false;
   for (const tree::Function& function : shader.functions()) {
@@ -95,11 +99,12 @@ class GlslCheck {
     options_.announce(kLoadStep);
     const Expected<Words> words = load(input_, load_options_);
     if (words) {
-      const auto [verdict, reason] = check_glslang_module(*words);
+      const auto [verdict, reason] = check_glslang_module(*words, options_);
       return result_.worsen(verdict, reason);
     }
     // Where glslang lacks the feature too, it is ours that names it.
-    const bool is_beyond_both = ours && words.error().kind == Rejection::Kind::kUnsupported;
+    const bool is_beyond_both =
+        ours && words.error().kind == Rejection::Kind::kUnsupported && !names_a_limit(words.error());
     result_.reject(is_beyond_both ? *ours : words.error());
   }
 
@@ -108,12 +113,21 @@ class GlslCheck {
     options_.announce(kLoadStep);
     const Expected<Words> words = load(input_, load_options_);
     if (!words) return;
-    const Verdict verdict = check_glslang_module(*words).first;
+    CheckOptions options = options_;
+    if (words->size() > kMostWordsThroughPassesTwice && result_.verdict != Verdict::kUnsupported)
+      options.passes.emplace();
+    const Verdict verdict = check_glslang_module(*words, options).first;
     if (verdict == Verdict::kFinding) return;
     if (verdict == Verdict::kPass && result_.verdict == Verdict::kUnsupported) result_.settle();
     CheckResult comparison;
     compare_roads(ours, *words, options_, comparison);
-    if (comparison.findings.empty() || !has_open_constant()) result_.absorb(std::move(comparison));
+    const bool is_excused = !comparison.findings.empty() && (has_open_constant() || depends_on_host());
+    if (!is_excused) result_.absorb(std::move(comparison));
+  }
+
+  bool depends_on_host() const {
+    const Expected<glsl::Census> census = census_of({input_.path, input_.contents}, input_.stage, load_options_);
+    return census && census->depends_on_host;
   }
 
   bool has_open_constant() const {
@@ -123,8 +137,8 @@ class GlslCheck {
     return evaluates_an_open_constant([&] { SHAKEDOWN_ASSERT(glsl::compile(units).has_value()); });
   }
 
-  std::pair<Verdict, std::string> check_glslang_module(const Words& words) {
-    CheckResult theirs = check_module(words, options_);
+  std::pair<Verdict, std::string> check_glslang_module(const Words& words, const CheckOptions& options) {
+    CheckResult theirs = check_module(words, options);
     if (theirs.verdict != Verdict::kInvalid && theirs.verdict != Verdict::kUnsupported) {
       result_.roads.emplace_back("glslang");
     }

@@ -61,7 +61,8 @@ Expected<Shaders> compile_to_ssa(const Input& input, const LoadOptions& options,
   if (ours || ours.error().kind == Rejection::Kind::kInvalid || options.roads == Roads::kOwn) return ours;
   if (is_past_a_limit(ours.error())) return ours;
   Expected<Shaders> theirs = by_way_of_spirv(input, options, passes);
-  return theirs || theirs.error().kind == Rejection::Kind::kInvalid ? std::move(theirs) : std::move(ours);
+  const bool says_more = theirs || theirs.error().kind == Rejection::Kind::kInvalid || names_a_limit(theirs.error());
+  return says_more ? std::move(theirs) : std::move(ours);
 }
 
 }  // namespace shakedown

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "harness/load/languages.h"
+#include "harness/load/module_limits.h"
 #include "harness/load/text.h"
 #include "harness/load/tools.h"
 #include "harness/load/validation.h"
@@ -101,6 +102,7 @@ Expected<Words> load_assembly(std::string_view path, std::string_view text, cons
   std::expected<Words, ToolError> words = assemble(text);
   if (!words) words = assemble(without_debug_names(text));
   if (!words) return reject_assembly(path, text, words.error());
+  if (const Expected<void> size = check_limits(*words); !size) return std::unexpected(size.error());
   const Expected<void> verdict = choose_version(*words);
   if (!verdict && options.validate) return std::unexpected(verdict.error());
   return std::move(*words);

@@ -9,6 +9,7 @@
 
 #include "harness/load/instructions.h"
 #include "harness/load/languages.h"
+#include "harness/load/module_limits.h"
 #include "harness/load/tools.h"
 #include "harness/load/validation.h"
 
@@ -57,6 +58,7 @@ Expected<Words> load_binary(std::string_view bytes, const LoadOptions& options) 
     for (uint32_t& word : words) word = std::byteswap(word);
   }
   if (const Expected<void> framing = check_framing(words); !framing) return std::unexpected(framing.error());
+  if (const Expected<void> size = check_limits(words); !size) return std::unexpected(size.error());
   backdate_layer_capabilities(words);
   const Expected<void> verdict = options.validate ? validate(words) : Expected<void>();
   if (!verdict) return std::unexpected(verdict.error());

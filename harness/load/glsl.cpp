@@ -10,10 +10,12 @@
 #include <array>
 #include <unordered_set>
 
+#include "harness/load/glsl_source.h"
 #include "harness/load/glsl_version.h"
 #include "harness/load/glslang.h"
 #include "harness/load/instructions.h"
 #include "harness/load/languages.h"
+#include "harness/load/module_limits.h"
 #include "harness/load/text.h"
 #include "harness/load/tools.h"
 #include "harness/load/validation.h"
@@ -33,9 +35,8 @@ constexpr auto kVersionComplaints = std::to_array<std::string_view>({
 
 // Errors that are no fault of the shader's.
 constexpr auto kBeyondGlslang = std::to_array<std::string_view>({
-    "extension not supported",
-    "Missing functionality",
-    "past the file size limit",
+    "extension not supported", "Missing functionality", "past the file size limit",
+    "memory exhausted",  // Its parser's stack, which limits nesting.
 });
 
 // OpenGL links several shaders into one stage, and another of them may supply these.
@@ -100,6 +101,31 @@ Words without_handle_locations(const Words& words) {
     if (!is_dropped) kept.insert(kept.end(), instruction.words.begin(), instruction.words.end());
   }
   return kept;
+}
+
+// glslang has no limits of its own. It searches lists for each constant and each call, and recurses down each chain.
+struct GlslangLimit {
+  size_t glsl::Census::* count;
+  size_t most;
+  std::string_view what;
+};
+
+constexpr auto kGlslangLimits = std::to_array<GlslangLimit>({
+    {&glsl::Census::tokens, size_t{1} << 18, "tokens"},
+    {&glsl::Census::numbers, 12'000, "different numbers"},
+    {&glsl::Census::functions, 4096, "functions"},
+    {&glsl::Census::longest_chain, 4096, "operators in one statement"},
+});
+
+// Any other error that our preprocessor finds is left for glslang to find too.
+Expected<void> check_size_for_glslang(const glsl::Source& source, Stage stage, const LoadOptions& options) {
+  const Expected<glsl::Census> census = census_of(source, stage, options);
+  if (!census && is_past_a_limit(census.error())) return std::unexpected(census.error());
+  for (const auto& [count, most, what] : kGlslangLimits) {
+    if (!census || (*census).*count <= most) continue;
+    return unsupported(fmt::format("{}: the shader is over the limit of {} {} for glslang", source.path, most, what));
+  }
+  return {};
 }
 
 class GlslLoader {
@@ -177,7 +203,10 @@ class GlslLoader {
   }
 
   Expected<Words> validated(const Words& compiled) const {
+    // glslang lets the word count of a long instruction overflow.
+    if (!check_framing(compiled)) return unsupported("glslang makes an instruction over the limit of 65535 words");
     Words words = without_handle_locations(compiled);
+    if (const Expected<void> size = check_limits(words); !size) return std::unexpected(size.error());
     if (const Expected<void> verdict = options_.validate ? validate(words) : Expected<void>(); !verdict) {
       return unsupported("glslang makes no valid Vulkan module of this shader: " + verdict.error().message);
     }
@@ -194,6 +223,9 @@ class GlslLoader {
 Expected<Words> load_glsl(std::string_view path, std::string_view text, Stage stage, const LoadOptions& options) {
   Expected<std::string> directives = directives_for(text, options);
   if (!directives) return std::unexpected(directives.error());
+  const Expected<void> size = check_size_for_glslang({std::string(path), std::string(text)}, stage, options);
+  if (!size) return std::unexpected(size.error());
+
   GlslSource source{.path = path, .stage = stage, .prologue = "", .text = std::string(text)};
   const Expected<GlslVersion> version = take_version(path, source.text);
   if (!version) return std::unexpected(version.error());

@@ -80,8 +80,10 @@ Expected<glsl::Source> IncludeSearch::operator()(const glsl::Inclusion& inclusio
   } else {
     std::vector<std::filesystem::path> folders(folders_.begin(), folders_.end());
     if (inclusion.is_quoted) folders.insert(folders.begin(), std::filesystem::path(inclusion.includer).parent_path());
+    std::string name(inclusion.name);
+    std::ranges::replace(name, '\\', '/');  // As it is written on Windows.
     for (const std::filesystem::path& folder : folders) {
-      const std::string path = folder / inclusion.name;
+      const std::string path = folder / name;
       if (std::error_code error; !std::filesystem::is_regular_file(path, error)) continue;
       const auto contents = read_whole_file(path, limits::kFileBytes);
       return contents ? take(path, *contents) : invalid(contents.error());
@@ -139,6 +141,16 @@ Rejection meant_rejection(const Rejection& as_vulkan, const Rejection& as_opengl
 bool is_past_a_limit(const Rejection& rejection) {
   const std::string_view cause = std::string_view(rejection.message).substr(0, rejection.message.find('\n'));
   return cause.contains(": not supported: ") && !cause.contains(": not supported: the extension ");
+}
+
+bool names_a_limit(const Rejection& rejection) {
+  return is_past_a_limit(rejection) || rejection.message.contains(" the limit of ");
+}
+
+Expected<glsl::Census> census_of(const glsl::Source& source, Stage stage, const LoadOptions& options) {
+  Expected<glsl::Census> census = glsl::take_census(source, parse_options(stage, glsl::Flavour::kVulkan, options));
+  if (census || is_past_a_limit(census.error())) return census;
+  return glsl::take_census(source, parse_options(stage, glsl::Flavour::kOpenGl, options));
 }
 
 Rejection rejection_of(const glsl::LinkError& error) {

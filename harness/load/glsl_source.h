@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/glsl/census.h"
 #include "core/glsl/front_end.h"
 #include "harness/load/load.h"
 
@@ -34,21 +35,27 @@ glsl::ParseOptions parse_options(Stage stage, glsl::Flavour flavour, const LoadO
 // Of one shader's rejections in the two flavours, that of the flavour that was meant: the one that got further.
 Rejection meant_rejection(const Rejection& as_vulkan, const Rejection& as_opengl);
 
-// Nothing in a file says which flavour it is, so `attempt` is given Vulkan's and then, unless that linked, OpenGL's.
-// It gives an Expected of something with a `link_error`.
+// Whether our front end refused a shader for its size, and not for an extension. glslang has no such limits, and would
+// crash or hang instead.
+bool is_past_a_limit(const Rejection& rejection);
+
+// The same, or any limit on glslang's road.
+bool names_a_limit(const Rejection& rejection);
+
+// In Vulkan's flavour, or failing that in OpenGL's.
+Expected<glsl::Census> census_of(const glsl::Source& source, Stage stage, const LoadOptions& options);
+
+// Nothing in a file says which flavour it is, so `attempt` is given Vulkan's and then, unless that linked or was past a
+// limit, OpenGL's. It gives an Expected of something with a `link_error`.
 template <class Attempt>
 auto in_either_flavour(const Attempt& attempt) {
   auto as_vulkan = attempt(glsl::Flavour::kVulkan);
-  if (as_vulkan && !as_vulkan->link_error) return as_vulkan;
+  if (as_vulkan ? !as_vulkan->link_error : is_past_a_limit(as_vulkan.error())) return as_vulkan;
   auto as_opengl = attempt(glsl::Flavour::kOpenGl);
   if (as_opengl) return as_opengl;
   if (!as_vulkan) as_vulkan.error() = meant_rejection(as_vulkan.error(), as_opengl.error());
   return as_vulkan;
 }
-
-// Whether our front end refused a shader for its size, and not for an extension. glslang has no such limits, and would
-// crash or hang instead.
-bool is_past_a_limit(const Rejection& rejection);
 
 // The verdict on a file that is all there is of its stage.
 Rejection rejection_of(const glsl::LinkError& error);

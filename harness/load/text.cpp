@@ -29,10 +29,13 @@ Expected<std::string> plain_text(std::string_view path, std::string_view content
 
   std::string text;
   text.reserve(contents.size() + 1);
-  char previous = '\0';
+  // GLSL 4.60 section 3.1: a carriage return and a line feed together, in either order, end one line.
+  char partner = '\0';
   for (const char letter : contents) {
-    if (letter != '\n' || previous != '\r') text += letter == '\r' ? '\n' : letter;
-    previous = letter;
+    const bool is_ending = letter == '\n' || letter == '\r';
+    const bool completes_pair = is_ending && letter == partner;
+    if (!completes_pair) text += is_ending ? '\n' : letter;
+    partner = !is_ending || completes_pair ? '\0' : letter == '\n' ? '\r' : '\n';
   }
   if (!text.ends_with('\n')) text += '\n';
 

@@ -10,6 +10,7 @@
 #include <spirv/unified1/spirv.hpp11>
 #include <unordered_set>
 
+#include "harness/load/flow.h"
 #include "harness/load/instructions.h"
 #include "harness/load/text.h"
 #include "harness/load/tools.h"
@@ -56,6 +57,12 @@ Words copy_for_validator(std::span<const uint32_t> words, const Instructions& in
   return copy;
 }
 
+constexpr std::array kUniversalLimits = {
+    spv_validator_limit_max_struct_members,   spv_validator_limit_max_local_variables,
+    spv_validator_limit_max_global_variables, spv_validator_limit_max_switch_branches,
+    spv_validator_limit_max_function_args,
+};
+
 std::optional<ToolError> run_validator(const Words& words, spv_target_env environment) {
   spvtools::ValidatorOptions options;
   options.SetScalarBlockLayout(true);
@@ -63,6 +70,9 @@ std::optional<ToolError> run_validator(const Words& words, spv_target_env enviro
   options.SetUniformBufferStandardLayout(true);
   options.SetAllowLocalSizeId(true);
   options.SetFriendlyNames(false);  // They are made before the first check, at a cost that grows fast with depth.
+
+  // SPIR-V's universal limits are the least that a consumer must take, so a module past one is still legal.
+  for (const spv_validator_limit limit : kUniversalLimits) options.SetUniversalLimit(limit, ~0U);
 
   ToolError error;
   spvtools::SpirvTools tools(environment);
@@ -162,6 +172,8 @@ Expected<void> validate(std::span<const uint32_t> words) {
   if (Expected<void> framing = check_framing(words); !framing) return framing;
   Instructions instructions = instructions_of(words);
   remove_non_semantic(instructions);
+  Straightener straightener;
+  instructions = straightener.straighten_costly_functions(std::move(instructions));
   const Words copy = copy_for_validator(words, instructions);
   if (auto api = other_api(instructions); api && !run_validator(copy, SPV_ENV_UNIVERSAL_1_6)) return unsupported(*api);
   const std::optional<ToolError> error = run_validator(copy, kEnvironment);

@@ -190,6 +190,9 @@ class TestParser {
     constexpr uint32_t kMostGroups = 65535;
     Dispatch dispatch = {};
     for (uint32_t& groups : dispatch.groups) groups = words_.count("a number of work groups", kMostGroups);
+    if (uint64_t{dispatch.groups[0]} * dispatch.groups[1] * dispatch.groups[2] > kMaxWorkGroups) {
+      lacking(words_.line(), fmt::format("a dispatch of over {} work groups", kMaxWorkGroups));
+    }
     add(dispatch);
   }
 

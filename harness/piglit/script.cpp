@@ -127,6 +127,9 @@ Script read_script(std::string_view path, std::string_view text) {
   for (const Section& section : sections) {
     const auto* shader = std::ranges::find(kShaderSections, section.name(), &ShaderSection::name);
     if (shader != kShaderSections.end() && shader->can_be_run()) {
+      if (script.shaders[shader->stage].size() == kMaxShadersInStage) {
+        lacking(section.heading, fmt::format("a stage of over {} shaders", kMaxShadersInStage));
+      }
       script.shaders[shader->stage].push_back(source_of(path, section, shader->is_passthrough, requirements));
     } else if (section.name() == "[test]") {
       commands.insert(commands.end(), section.lines.begin(), section.lines.end());

@@ -92,7 +92,7 @@ class GlslReduction {
     if (!glsl::parse(source, options)) return false;
     const ast::UnitPtr unit = alloc::make_root<ast::Unit>(alloc::Site::current());
     const std::vector<glsl::syntax::Token> tokens =
-        glsl::syntax::preprocess(*unit, source, parse_options(options_.stage, options_.flavour, load_options));
+        glsl::syntax::preprocess(*unit, source, parse_options(options_.stage, options_.flavour, load_options)).tokens;
     std::string text = preamble_of(*unit);
     for (const glsl::syntax::Token& token : tokens) text.append(token.text()) += ' ';
     form_ = tidied(text);

@@ -239,6 +239,30 @@ TEST(Roads, MayNotDifferByMoreThanThat) {
               StartsWith("conformance roads-disagree"));
 }
 
+TEST(CheckGlsl, AllowsForThePrecisionOfTheHost) {
+  for (const char* text : {"void main() { w[0] = 1.00000001 > 1.0 ? 1u : 2u; }",
+                           "void main() { const float x = 0.99999999; w[0] = uint(x); }",
+                           "void main() { w[0] = 1u;\n#if 0xFFFFFFFF == -1\nw[0] = 2u;\n#endif\n}"}) {
+    const CheckResult result = check_compute(text);
+    EXPECT_EQ(told(result), "pass ") << text;
+    EXPECT_THAT(result.roads, ElementsAre("own", "glslang"));
+  }
+}
+
+TEST(CheckGlsl, ReadsTheSubgroupInstructionsOfTheArbExtensions) {
+  const CheckResult result = check_file("a.comp", R"(#version 450
+    #extension GL_ARB_shader_group_vote : require
+    #extension GL_ARB_shader_ballot : require
+    #extension GL_ARB_gpu_shader_int64 : require
+    layout(local_size_x = 1) in;
+    layout(binding = 0) buffer Data { uint w[8]; };
+    void main() {
+      w[1] = uint(anyInvocationARB(w[0] > 1u)) + uint(allInvocationsARB(w[0] > 2u)) + uint(allInvocationsEqualARB(true));
+      w[2] = uint(ballotARB(w[0] > 3u)) + readInvocationARB(w[3], 0u) + readFirstInvocationARB(w[4]);
+    })");
+  EXPECT_EQ(told(result), "pass ");
+}
+
 TEST(CheckGlsl, GivesGlslangNothingThatIsPastALimit) {
   std::string sum = "w[0]";
   for (int term = 0; term < 50000; ++term) sum += " + w[0]";

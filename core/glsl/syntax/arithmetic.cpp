@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "core/glsl/syntax/literals.h"
 #include "core/support/limits.h"
 
@@ -49,14 +51,20 @@ struct DirectiveExpression {
   Line& line;
   MacroTable& macros;
   UnknownNames unknown_names;
+  bool is_wide = false;
+
+  int64_t noted(int64_t value) {
+    is_wide |= !std::in_range<int32_t>(value);
+    return value;
+  }
 
   int64_t binary(int lowest, bool is_live, uint32_t depth) {
-    int64_t left = operand(is_live, depth);
+    int64_t left = noted(operand(is_live, depth));
     while (precedence_of(line.peek()) >= lowest && !line.peek().is(ast::Operator::kLogicalXor)) {
       const Token& op = line.take();
       const bool is_decided = op.is(left != 0 ? ast::Operator::kLogicalOr : ast::Operator::kLogicalAnd);
       const int64_t right = binary(precedence_of(op) + 1, is_live && !is_decided, depth + 1);
-      if (is_live) left = apply_in_directive(op, left, right);
+      if (is_live) left = noted(apply_in_directive(op, left, right));
     }
     return left;
   }
@@ -99,8 +107,10 @@ struct DirectiveExpression {
 
 }  // namespace
 
-int64_t read_expression(Line& line, MacroTable& macros, UnknownNames unknown_names) {
-  return DirectiveExpression{line, macros, unknown_names}.binary(1, true, 0);
+DirectiveValue read_expression(Line& line, MacroTable& macros, UnknownNames unknown_names) {
+  DirectiveExpression expression{line, macros, unknown_names};
+  const int64_t value = expression.binary(1, true, 0);
+  return {value, expression.is_wide};
 }
 
 }  // namespace shakedown::glsl::syntax

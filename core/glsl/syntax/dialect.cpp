@@ -124,7 +124,7 @@ bool Dialect::offers(const ExtensionInfo& extension) const {
   return extension.extension != Extension::ARB_compatibility;
 }
 
-std::optional<std::string_view> Dialect::read_extension(Line line) {
+std::optional<Dialect::Missing> Dialect::read_extension(Line line) {
   const Token& name = line.expect(Token::Kind::kIdentifier, "the name of an extension");
   line.expect(Token::Kind::kColon, "':'");
   const std::string_view behaviour = line.peek().text();
@@ -134,7 +134,7 @@ std::optional<std::string_view> Dialect::read_extension(Line line) {
   line.expect_end();
   const bool turns_on = behaviour != "disable";
 
-  std::optional<std::string_view> missing;
+  std::optional<Missing> missing;
   const ExtensionInfo* known = find_extension(name.text());
   if (name.text() == "all") {
     if (turns_on && behaviour != "warn") error(name.location(), "'all' takes only 'warn' or 'disable'");
@@ -145,8 +145,7 @@ std::optional<std::string_view> Dialect::read_extension(Line line) {
   } else if (known != nullptr && offers(*known)) {
     requested_[std::to_underlying(known->extension)] = turns_on;
   } else if (known == nullptr && could_be_registered(name.text())) {
-    if (behaviour == "require") not_supported(name.location(), fmt::format("the extension {}", name.text()));
-    if (turns_on) missing = name.text();
+    if (turns_on) missing = Missing{name, behaviour == "require"};
   } else if (behaviour == "require") {
     error(name.location(), fmt::format("{} has no extension {}", language_.name(), describe(name)));
   }

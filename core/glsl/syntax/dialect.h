@@ -20,8 +20,13 @@ class Dialect {
   void read_version(Line line);
   void assume_version(Location where);
 
-  // Gives the name if the directive enables an extension that we lack.
-  std::optional<std::string_view> read_extension(Line line);
+  struct Missing {
+    Token name;
+    bool is_required;
+  };
+
+  // Gives something if the directive enables an extension that we lack.
+  std::optional<Missing> read_extension(Line line);
 
   // The value of a macro that describes the language, such as GL_ES or GL_ARB_gpu_shader5.
   std::optional<int> predefined_value(std::string_view name) const;

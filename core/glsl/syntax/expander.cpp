@@ -85,6 +85,14 @@ class Expander::Pending {
   std::vector<Replacement> replacements_;
 };
 
+void Expander::emit(const Token& token, std::vector<Token>& out) {
+  if (out.size() == limits::kTokens) {
+    not_supported(token.location(),
+                  fmt::format("a shader of more than {} tokens, with its macros expanded", limits::kTokens));
+  }
+  out.push_back(token);
+}
+
 void Expander::spend(size_t tokens, Location where) {
   spent_ += tokens;
   if (spent_ > limits::kExpandedTokens) {
@@ -103,7 +111,7 @@ void Expander::expand(std::span<const Token> tokens, Place place, std::vector<To
     Use use{pending.take(macro)};
     if (macro == nullptr || (place == Place::kCondition && ends_in_defined(out)) ||
         (macro->kind == Macro::Kind::kFunction && !is_before_arguments())) {
-      out.push_back(use.name);
+      emit(use.name, out);
       continue;
     }
     if (depth_ >= limits::kMacroDepth) {

@@ -35,6 +35,9 @@ class Expander {
   // Adds the tokens to `out`, with every macro replaced.
   void expand(std::span<const Token> tokens, Place place, std::vector<Token>& out);
 
+  // Adds one that is final, within limits::kTokens.
+  static void emit(const Token& token, std::vector<Token>& out);
+
   // Counts tokens against limits::kExpandedTokens.
   void spend(size_t tokens, Location where);
 

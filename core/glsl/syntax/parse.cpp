@@ -14,7 +14,7 @@ namespace shakedown::glsl {
 Expected<ast::UnitPtr> parse(const Source& source, const ParseOptions& options) {
   ast::UnitPtr unit = alloc::make_root<ast::Unit>(alloc::Site::current());
   try {
-    const std::vector<syntax::Token> tokens = syntax::preprocess(*unit, source, options);
+    const std::vector<syntax::Token> tokens = syntax::preprocess(*unit, source, options).tokens;
     // The other stages are checked at linking.
     if (options.stage == Stage::kCompute) {
       unit->language.require({430, 310, {Extension::ARB_compute_shader}}, tokens.front().location(),

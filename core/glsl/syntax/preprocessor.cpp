@@ -37,10 +37,10 @@ std::string_view text_between(const Token& first, const Token& end) { return {fi
 
 class Preprocessor final : Surroundings {
  public:
-  Preprocessor(ast::Unit& unit, const ParseOptions& options)
-      : unit_(unit), options_(options), dialect_(options.stage, options.flavour) {}
+  Preprocessor(ast::Unit& unit, const ParseOptions& options, MissingExtensions missing)
+      : unit_(unit), options_(options), missing_(missing), dialect_(options.stage, options.flavour) {}
 
-  std::vector<Token> run(const Source& source) {
+  Preprocessed run(const Source& source) {
     OpenFile file{Lexer(unit_, add_file(source, {}))};
     file_ = &file;
     out_.reserve(std::min<size_t>(source.text.size() / 4, 4096));
@@ -49,7 +49,7 @@ class Preprocessor final : Surroundings {
     const Token end = read_file();
     out_.push_back(end);
     note_language();
-    return std::move(out_);
+    return {std::move(out_), has_wide_arithmetic_};
   }
 
  private:
@@ -108,7 +108,7 @@ class Preprocessor final : Surroundings {
       if (token.is(Token::Kind::kIdentifier) && macros_.find(token.text()) != nullptr) {
         expander_.expand({&token, 1}, Expander::Place::kText, out_);
       } else {
-        out_.push_back(token);
+        Expander::emit(token, out_);
       }
       for (Token& made : std::span(out_).subspan(first)) {
         if (made.is(Token::Kind::kIdentifier)) classify_word(made, dialect_.language());
@@ -194,7 +194,8 @@ class Preprocessor final : Surroundings {
     const std::vector<Token> tokens = expanded(line, Expander::Place::kCondition);
     Line condition(tokens);
     const auto unknown_names = dialect_.language().is_es ? UnknownNames::kAreErrors : UnknownNames::kAreZero;
-    const int64_t value = read_expression(condition, macros_, unknown_names);
+    const auto [value, is_wide] = read_expression(condition, macros_, unknown_names);
+    has_wide_arithmetic_ |= is_wide;
     condition.expect_end();
     return value != 0;
   }
@@ -214,8 +215,12 @@ class Preprocessor final : Surroundings {
       if (options_.flavour != Flavour::kVulkan) error(name.location(), "#extension must come before all declarations");
       note_language();
     }
-    const std::optional<std::string_view> missing = dialect_.read_extension(line);
-    if (missing && unit_.missing_extension.view().empty()) unit_.missing_extension.assign(unit_, *missing);
+    const std::optional<Dialect::Missing> missing = dialect_.read_extension(line);
+    if (!missing) return;
+    if (missing->is_required && missing_ == MissingExtensions::kRefuse) {
+      not_supported(missing->name.location(), fmt::format("the extension {}", missing->name.text()));
+    }
+    if (unit_.missing_extension.view().empty()) unit_.missing_extension.assign(unit_, missing->name.text());
   }
 
   void on_include(const Token& name, Line line) {
@@ -252,7 +257,7 @@ class Preprocessor final : Surroundings {
 
   uint64_t read_line_operand(Line& line) {
     const Location where = line.peek().location();
-    const int64_t value = read_expression(line, macros_, UnknownNames::kAreErrors);
+    const int64_t value = read_expression(line, macros_, UnknownNames::kAreErrors).value;
     if (value < 0 || value > INT32_MAX) error(where, fmt::format("{} is out of range for #line", value));
     return value;
   }
@@ -283,6 +288,7 @@ class Preprocessor final : Surroundings {
 
   ast::Unit& unit_;
   const ParseOptions& options_;
+  MissingExtensions missing_;
   Dialect dialect_;
   MacroTable macros_{unit_, dialect_};
   Expander expander_{unit_, macros_, *this};
@@ -291,12 +297,13 @@ class Preprocessor final : Surroundings {
   size_t bytes_read_ = 0;
   uint32_t include_depth_ = 0;
   bool is_in_arguments_ = false;
+  bool has_wide_arithmetic_ = false;
 };
 
 }  // namespace
 
-std::vector<Token> preprocess(ast::Unit& unit, const Source& source, const ParseOptions& options) {
-  return Preprocessor(unit, options).run(source);
+Preprocessed preprocess(ast::Unit& unit, const Source& source, const ParseOptions& options, MissingExtensions missing) {
+  return Preprocessor(unit, options, missing).run(source);
 }
 
 }  // namespace shakedown::glsl::syntax

@@ -40,7 +40,8 @@ void read_instruction(Frame& frame, const Instruction& instruction) {
   if (!read_memory_access(frame, instruction) && !read_composite(frame, instruction) &&
       !read_arithmetic(frame, instruction) && !read_image_access(frame, instruction) &&
       !read_alu(frame, instruction, spelling, instruction.operands) && !read_atomic(frame, instruction) &&
-      !read_intrinsic(frame, instruction, spelling, instruction.operands)) {
+      !read_intrinsic(frame, instruction, spelling, instruction.operands) &&
+      !read_old_subgroup_instruction(frame, instruction)) {
     decline_instruction(frame.module());
   }
 }

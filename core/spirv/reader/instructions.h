@@ -13,6 +13,7 @@ bool read_composite(Frame& frame, const Instruction& instruction);
 bool read_arithmetic(Frame& frame, const Instruction& instruction);
 bool read_image_access(Frame& frame, const Instruction& instruction);
 bool read_atomic(Frame& frame, const Instruction& instruction);
+bool read_old_subgroup_instruction(Frame& frame, const Instruction& instruction);
 void read_call(Frame& frame, const Instruction& instruction);
 void read_extended(Frame& frame, const Instruction& instruction);
 

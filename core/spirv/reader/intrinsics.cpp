@@ -115,16 +115,44 @@ bool is_well_typed(ssa::IntrinsicOp op, ValueType result, const Operands& operan
   fail("unknown intrinsic");
 }
 
+void add_intrinsic(Frame& frame, const Instruction& instruction, ssa::IntrinsicOp op, const Operands& operands) {
+  const ValueType type = instruction.type != 0 ? frame.result_type(instruction) : ValueType{};
+  require(is_well_typed(op, type, operands), "an operand or the result has the wrong type");
+  ssa::Value& result = frame.builder().intrinsic(op, type, operands.sources, operands.paths, operands.literal);
+  if (!type.is_void()) frame.define(instruction, result);
+}
+
+// SPV_KHR_subgroup_vote and SPV_KHR_shader_ballot. Before SPIR-V 1.5 only a shuffle can take an index that is computed.
+constexpr auto kOldSubgroupInstructions = std::to_array<std::pair<spv::Op, ssa::IntrinsicOp>>({
+    {spv::Op::OpSubgroupAllKHR, kVoteAll},
+    {spv::Op::OpSubgroupAnyKHR, kVoteAny},
+    {spv::Op::OpSubgroupAllEqualKHR, kVoteAllEqual},
+    {spv::Op::OpSubgroupBallotKHR, kBallot},
+    {spv::Op::OpSubgroupFirstInvocationKHR, kBroadcastFirst},
+    {spv::Op::OpSubgroupReadInvocationKHR, kShuffle},
+});
+
 }  // namespace
 
 bool read_intrinsic(Frame& frame, const Instruction& instruction, ssa::Spelling spelling, Words words) {
   const ssa::IntrinsicInfo* row = find_intrinsic(spelling);
   if (row == nullptr) return false;
-  const Operands operands = read_operands(frame, row->shape, words);
-  const ValueType type = instruction.type != 0 ? frame.result_type(instruction) : ValueType{};
-  require(is_well_typed(row->op, type, operands), "an operand or the result has the wrong type");
-  ssa::Value& result = frame.builder().intrinsic(row->op, type, operands.sources, operands.paths, operands.literal);
-  if (!type.is_void()) frame.define(instruction, result);
+  add_intrinsic(frame, instruction, row->op, read_operands(frame, row->shape, words));
+  return true;
+}
+
+// Each is an instruction of SPIR-V 1.3 without its scope, so the shader is written as that version at least.
+bool read_old_subgroup_instruction(Frame& frame, const Instruction& instruction) {
+  constexpr uint32_t kVersionWithSubgroups = 0x00010300;
+  const auto* row =
+      std::ranges::find(kOldSubgroupInstructions, instruction.opcode, [](auto pair) { return pair.first; });
+  if (row == kOldSubgroupInstructions.end()) return false;
+
+  Operands operands = read_operands(frame, ssa::info(row->second).shape.substr(1), instruction.operands);
+  operands.sources.emplace(operands.sources.begin(), frame.builder().integer(std::to_underlying(spv::Scope::Subgroup)));
+  add_intrinsic(frame, instruction, row->second, operands);
+  uint32_t& version = frame.declarations().shader().environment().spirv_version;
+  version = std::max(version, kVersionWithSubgroups);
   return true;
 }
 

@@ -21,20 +21,26 @@ void Program::read(Id entry_function) {
   }
 }
 
-// Rejects recursion, and returns the function's height.
-uint32_t Program::check_calls(Id function, uint32_t depth) {
-  const auto [known, is_new] = heights_.try_emplace(function, 0);
-  if (!is_new && known->second == 0) reject("%{} is recursive", function);
-  if (depth + std::max(known->second, 1U) - 1 > limits::kCallDepth) {
+// Rejects recursion too.
+Program::Extent Program::check_calls(Id function, uint32_t depth) {
+  const auto [known, is_new] = extents_.try_emplace(function);
+  if (!is_new && known->second.height == 0) reject("%{} is recursive", function);
+  if (depth + std::max(known->second.height, 1U) - 1 > limits::kCallDepth) {
     decline("calls nest deeper than the limit of {}", limits::kCallDepth);
   }
   if (!is_new) return known->second;
-  uint32_t below = 0;
-  for (const Instruction& instruction : declarations_.module().function(function)) {
+
+  const Instructions code = declarations_.module().function(function);
+  Extent extent = {1, code.size()};
+  for (const Instruction& instruction : code) {
     if (instruction.opcode != spv::Op::OpFunctionCall) continue;
-    below = std::max(below, instruction.blamed_for([&] { return check_calls(instruction[0], depth + 1); }));
+    const Extent callee = instruction.blamed_for([&] { return check_calls(instruction[0], depth + 1); });
+    extent = {std::max(extent.height, callee.height + 1), extent.instructions + callee.instructions};
   }
-  return known->second = below + 1;
+  if (extent.instructions > limits::kInlinedSize) {
+    decline("with every call inlined, the shader is over the limit of {} instructions", limits::kInlinedSize);
+  }
+  return known->second = extent;
 }
 
 ssa::Function& Program::callee(Id id, std::vector<Parameter> parameters) {

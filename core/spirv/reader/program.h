@@ -59,12 +59,18 @@ class Program {
     HandleVariable variable;
   };
 
-  uint32_t check_calls(Id function, uint32_t depth);
+  // A function with all that it calls.
+  struct Extent {
+    uint32_t height = 0;        // Of the longest chain of calls; 0 while it is being measured.
+    uint64_t instructions = 0;  // If every call were inlined.
+  };
+
+  Extent check_calls(Id function, uint32_t depth);
 
   Declarations& declarations_;
   std::deque<Instance> instances_;
   std::map<Id, std::vector<const Instance*>> instances_by_id_;
-  std::map<Id, uint32_t> heights_;  // The longest chain of calls from each function; 0 while it is being measured.
+  std::map<Id, Extent> extents_;
   std::map<Id, PrivateHandle> private_handles_;
   ssa::Function* latest_function_ = nullptr;
 };

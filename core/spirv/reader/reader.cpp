@@ -10,6 +10,7 @@
 
 #include "core/spirv/reader.h"
 
+#include "core/spirv/capacity.h"
 #include "core/spirv/reader/environment.h"
 #include "core/spirv/reader/program.h"
 
@@ -29,6 +30,7 @@ ssa::ShaderPtr read_entry_point(const Module& module, const Instruction& entry_p
     if (!program.is_private_handle(variable)) declarations.global(variable);
   }
   program.read(entry_point[1]);
+  if (const Expected<void> fits = check_capacity(*shader); !fits) decline("{}", fits.error().message);
   return shader;
 }
 

@@ -81,7 +81,7 @@ Id Declarations::variable(const Variable& variable, Section& code) {
 }
 
 void Declarations::name(Id target, std::string_view name) {
-  if (!name.empty()) names_.add(Op::OpName, target, name);
+  if (!name.empty()) names_.add(Op::OpName, target, name.substr(0, kLongestName));
 }
 
 void Declarations::decorate(Id target, Decoration decoration) {

@@ -15,6 +15,8 @@ namespace shakedown::spirv::writing {
 
 using Id = uint32_t;
 
+inline constexpr size_t kLongestName = 65535;  // SPIR-V's universal limit. A longer one is cut.
+
 class Section {
  public:
   // An operand is a word, an enumerator, a string or a span of words.

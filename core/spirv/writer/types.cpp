@@ -95,7 +95,8 @@ Id Declarations::declare_struct(const Type& type, Layout layout) {
   if (layout == Layout::kKeep && type.is_block) decorate(id, {spv::Decoration::Block});
   for (uint32_t index = 0; index < members.size(); ++index) {
     const Member& member = type.members[index];
-    if (!member.name.view().empty()) names_.add(Op::OpMemberName, id, index, member.name.view());
+    if (!member.name.view().empty())
+      names_.add(Op::OpMemberName, id, index, member.name.view().substr(0, kLongestName));
     if (layout == Layout::kDrop) continue;
     lay_out_member(id, index, *member.type, member.offset);
     for (const Decoration& decoration : member.decorations) decorate_member(id, index, decoration);

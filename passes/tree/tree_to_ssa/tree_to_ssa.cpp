@@ -5,6 +5,7 @@
 //
 // docs/tree-to-ssa.md says what becomes of each part of the tree.
 
+#include "core/spirv/capacity.h"
 #include "passes/tree/passes.h"
 #include "passes/tree/tree_to_ssa/environment.h"
 #include "passes/tree/tree_to_ssa/translation.h"
@@ -42,6 +43,7 @@ shakedown::Expected<shakedown::ssa::ShaderPtr> shakedown::tree::tree_to_ssa(cons
   } catch (const to_ssa::Declined& declined) {
     return unsupported(declined.why);
   }
+  if (const Expected<void> fits = spirv::check_capacity(*result); !fits) return std::unexpected(fits.error());
   to_ssa::declare_environment(*result, shader.environment().execution_modes.span());
   return result;
 }

@@ -55,6 +55,7 @@ TEST(Text, HowItWasSavedMakesNoDifference) {
   const Words plain = load("a.comp", "#version 450\n#define A \\\n 1\nvoid main() { int a = A; }\n").value();
   for (const char* text : {
            "#version 450\r\n#define A \\\r\n 1\r\nvoid main() { int a = A; }\r\n",
+           "#version 450\n\r#define A \\\n\r 1\n\rvoid main() { int a = A; }",
            "#version 450\r#define A \\\r 1\rvoid main() { int a = A; }",
            "\xef\xbb\xbf#version 450\n#define A \\\n 1\nvoid main() { int a = A; }",
            "// caf\xc3\xa9 caf\xe9 \xff\n#version 450\n#define A \\\n 1\nvoid main() { int a = A; } // end",
@@ -203,7 +204,7 @@ class Includes : public testing::Test {
 TEST_F(Includes, AreFoundBesideTheFileAndThenInTheFolders) {
   save("near.h", "\xef\xbb\xbf#define NEAR 40\r\n#include <far.h>");
   save("lib/near.h", "#error the wrong one");
-  save("lib/far.h", "#include \"deep/last.h\"");
+  save("lib/far.h", "#include \"deep\\last.h\"");
   save("lib/deep/last.h", "#define FAR 2");
   const std::string text = "#version 450\n#include \"near.h\"\nvoid main() { int a = NEAR + FAR; }";
   EXPECT_THAT(loaded_text(path("a.comp"), text, {.include_folders = {path("none"), path("lib")}}),
@@ -218,7 +219,7 @@ TEST_F(Includes, ABadOneIsNamedWithTheCause) {
   const auto including = [&](const std::string& name) {
     return outcome(path("a.comp"), "#version 450\n#include \"" + name + "\"\nvoid main() {}");
   };
-  EXPECT_THAT(including("self.h"), Invalid("nested too deeply"));
+  EXPECT_THAT(including("self.h"), Unsupported("nested more than 64 deep"));
   EXPECT_THAT(including("wide.h"), Invalid("UTF-16"));
   EXPECT_THAT(including("wrong.h"), Invalid("wrong.h:3:"));
   EXPECT_THAT(including("."), Invalid("no such file"));

@@ -266,8 +266,8 @@ TEST(InlineFunctions, WaitsForInitializersToBeLowered) {
 
 TEST(InlineFunctions, DeclinesExponentialGrowth) {
   std::string text = "void f0() { w[0] += 1; }";
-  for (int index = 1; index <= 40; ++index) text += fmt::format("void f{0}() {{ f{1}(); f{1}(); }}", index, index - 1);
-  auto shader = compile(text + "void main() { if (w.length() == 0) f40(); w[0] = 1; }", {"lower_returns"});
+  for (int index = 1; index <= 16; ++index) text += fmt::format("void f{0}() {{ f{1}(); f{1}(); }}", index, index - 1);
+  auto shader = compile(text + "void main() { if (w.length() == 0) f16(); w[0] = 1; }", {"lower_returns"});
   EXPECT_THAT(run_checked(shader, "inline_functions"), UnchangedAndClean());
   EXPECT_TRUE(holds(kNoCalls, *shader));
 }

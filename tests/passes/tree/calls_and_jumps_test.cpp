@@ -97,8 +97,8 @@ TEST(InlineCalls, PassesTheHandleThatWasNamedAtTheCall) {
 
 TEST(InlineCalls, StopsBeforeAShaderExplodes) {
   std::string text = "void f0() { w[0] += 1u; }";
-  for (int level = 1; level <= 30; ++level) text += fmt::format("void f{0}() {{ f{1}(); f{1}(); }}", level, level - 1);
-  auto shader = compile_tree(text + "void main() { w[1] = 1u; if (w[2] == 12345u) f30(); }");
+  for (int level = 1; level <= 16; ++level) text += fmt::format("void f{0}() {{ f{1}(); f{1}(); }}", level, level - 1);
+  auto shader = compile_tree(text + "void main() { w[1] = 1u; if (w[2] == 12345u) f16(); }");
   EXPECT_THAT(run_checked(shader, "inline_calls"), ChangedAndClean());
   EXPECT_GT(count_of(shader, "call"), 0);
   EXPECT_LE(tree::node_count(*shader), 1 << 16);

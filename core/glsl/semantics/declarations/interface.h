@@ -13,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "core/glsl/front_end.h"
@@ -122,6 +123,7 @@ struct Interface {
 
   std::multimap<std::string_view, declarations::SharedStruct> structs;  // Those at global scope.
   std::unordered_map<const Type*, declarations::TypeSize> struct_sizes;
+  std::unordered_set<const Type*> array_types;
   uint64_t constant_scalars = 0;
 
   std::map<uint32_t, std::pair<uint32_t, Location>> xfb_strides;  // By buffer.

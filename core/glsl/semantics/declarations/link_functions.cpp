@@ -22,6 +22,11 @@ class CallGraph {
     for (const CallSite& call : calls) nodes_[call.caller].calls.push_back(&call);
   }
 
+  // Before any visit.
+  void count_nodes(const tree::Function& function) {
+    tree::for_each(function.body(), [&size = nodes_[&function].size](const tree::Node& /*node*/) { ++size; });
+  }
+
   // Returns a call that closes a cycle, or null.
   const CallSite* visit(const tree::Function& root) {
     std::vector<Node*> path;
@@ -44,6 +49,7 @@ class CallGraph {
         enter(callee);
       } else {
         node.depth = std::max(node.depth, callee.depth + 1);
+        node.size = std::min(node.size + callee.size, limits::kInlinedSize + 1);
         ++node.next;
       }
     }
@@ -52,6 +58,7 @@ class CallGraph {
 
   bool has_visited(const tree::Function& function) { return nodes_[&function].state == State::kDone; }
   size_t depth_below(const tree::Function& function) { return nodes_[&function].depth; }
+  uint64_t inlined_size(const tree::Function& function) { return nodes_[&function].size; }
 
  private:
   enum class State : uint8_t { kUnseen, kOnPath, kDone };
@@ -60,6 +67,7 @@ class CallGraph {
     std::vector<const CallSite*> calls;
     size_t next = 0;
     size_t depth = 0;
+    uint64_t size = 0;
     State state = State::kUnseen;
   };
 
@@ -137,6 +145,9 @@ void link_functions(Program& program) {
   if (!undefined.empty()) drop_calls_never_made(program, undefined);
   CallGraph graph(program.calls);
   const tree::Function& main = program.shader.entry_point();
+  if (!program.calls.empty()) {
+    for (const tree::Function& function : program.shader.functions()) graph.count_nodes(function);
+  }
   graph.visit(main);
 
   for (const CallSite& call : program.calls) {
@@ -147,6 +158,10 @@ void link_functions(Program& program) {
     if (call.caller == &main && graph.depth_below(*call.callee) >= limits::kCallDepth) {
       not_supported(call.location, fmt::format("a chain of more than {} calls", limits::kCallDepth));
     }
+  }
+  if (graph.inlined_size(main) > limits::kInlinedSize) {
+    not_supported(program.calls.back().location,
+                  fmt::format("a shader of more than {} nodes, with every call inlined", limits::kInlinedSize));
   }
   for (tree::Function& function : program.shader.functions()) {
     if (!graph.has_visited(function)) program.shader.remove_function(function);

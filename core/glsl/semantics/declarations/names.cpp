@@ -7,6 +7,7 @@
 #include "core/glsl/built_ins/types.h"
 #include "core/glsl/built_ins/variables.h"
 #include "core/glsl/semantics/declarations/parts.h"
+#include "core/support/limits.h"
 
 namespace shakedown::glsl {
 namespace declarations {
@@ -87,6 +88,9 @@ Symbol& add_symbol(Context& context, std::string_view name, Location where, Symb
 
 Global& add_global(Context& context, const Declared& declared, Storage storage, std::string_view variable_name) {
   Interface& interface = context.program.interface;
+  if (interface.globals.size() == limits::kGlobals) {
+    not_supported(declared.where, fmt::format("more than {} global variables", limits::kGlobals));
+  }
   tree::Variable& variable = context.program.shader.add_global(*declared.type, storage, variable_name);
   variable.decorations.assign(variable, declared.qualifiers.decorations());
   variable.has_declared_location = declared.qualifiers.has(Slot::kLocation);

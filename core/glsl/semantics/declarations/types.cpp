@@ -36,6 +36,12 @@ void check_type_size(TypeSize size, Location where) {
   }
 }
 
+void check_type_count(const Interface& interface, Location where) {
+  if (interface.struct_sizes.size() + interface.array_types.size() > limits::kTypes) {
+    not_supported(where, fmt::format("more than {} array and struct types", limits::kTypes));
+  }
+}
+
 uint32_t array_length(Context& context, const ast::Expression& dimension) {
   if (dimension.kind == ast::Expression::Kind::kUnsized) return 0;
   const int64_t length = constant_integer(context, dimension, "an array's size");
@@ -125,7 +131,11 @@ const Type& with_dimensions(Context& context, const Type& element, const alloc::
     lengths.push_back(array_length(context, dimension));
   }
   const Type* type = &element;
-  for (size_t index = lengths.size(); index-- > 0;) type = &context.types().array(*type, lengths[index]);
+  for (size_t index = lengths.size(); index-- > 0;) {
+    type = &context.types().array(*type, lengths[index]);
+    context.program.interface.array_types.insert(type);
+  }
+  check_type_count(context.program.interface, where);
   return *type;
 }
 
@@ -155,7 +165,9 @@ std::vector<Declared> read_members(Context& context, const alloc::List<ast::Decl
       if (type.is_void()) error(where, fmt::format("member '{}' cannot be of type 'void'", name));
       if (declarator.initializer != nullptr) error(where, fmt::format("member '{}' cannot have an initialiser", name));
       if (!names.insert(name).second) error(where, fmt::format("duplicate member '{}'", name));
-      check_type_size({0, names.size()}, where);
+      if (names.size() > limits::kStructMembers) {
+        not_supported(where, fmt::format("a struct or a block of more than {} members", limits::kStructMembers));
+      }
       result.push_back({name, where, &with_dimensions(context, type, declarator.dimensions), qualifiers});
     }
   }
@@ -173,6 +185,7 @@ const Type& make_struct(Context& context, std::string_view name, Location where,
   check_type_size(size, where);
   const Type& type = context.types().structure(name, members, is_block);
   interface.struct_sizes[&type] = size;
+  check_type_count(interface, where);
   return type;
 }
 

@@ -28,7 +28,7 @@ inline std::string preprocessed(std::string_view text, const ParseOptions& optio
   const ast::UnitPtr unit = alloc::make_root<ast::Unit>(alloc::Site::current());
   std::string joined;
   try {
-    for (const Token& token : preprocess(*unit, {"a.vert", std::string(text)}, options)) {
+    for (const Token& token : preprocess(*unit, {"a.vert", std::string(text)}, options).tokens) {
       joined.append(joined.empty() || token.ends_line() ? "" : " ").append(token.text());
     }
   } catch (const Failure& failure) {

@@ -1,0 +1,25 @@
+// What can be told of a shader from its tokens alone, for a caller that is about to hand it to another front end.
+
+#pragma once
+
+#include <cstddef>
+
+#include "core/glsl/front_end.h"
+
+namespace shakedown::glsl {
+
+struct Census {
+  size_t tokens = 0;
+  size_t numbers = 0;        // Different spellings.
+  size_t functions = 0;      // Different names before a parenthesis.
+  size_t longest_chain = 0;  // The most operators in one statement that can each make its tree a level deeper.
+
+  // A directive computes past 32 bits, or a literal such as 1.00000001 looks exact once it is rounded to a float. GLSL
+  // leaves both precisions to the host, so two front ends may rightly differ.
+  bool depends_on_host = false;
+};
+
+// It only preprocesses, and so takes a shader that needs an extension which we lack.
+Expected<Census> take_census(const Source& source, const ParseOptions& options);
+
+}  // namespace shakedown::glsl

@@ -1,0 +1,73 @@
+#include "core/glsl/census.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <unordered_set>
+
+#include "core/glsl/syntax/preprocessor.h"
+
+namespace shakedown::glsl {
+namespace {
+
+using syntax::Token;
+
+double leading_double(std::string_view text) {
+  double value = 0;
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
+bool hides_its_rounding(std::string_view number) {
+  const bool is_float =
+      number.find_first_of(".eE") != std::string_view::npos && number.find_first_of("xXlLhH") == std::string_view::npos;
+  const double written = leading_double(number);
+  if (!is_float || written >= 0x1p24) return false;
+  const auto rounded = static_cast<float>(written);
+  return rounded != written && leading_double(fmt::format("{}", rounded)) == rounded;
+}
+
+// The signs and commas of a table of constants do not.
+bool lengthens_chain(const Token& before, const Token& token) {
+  using enum Token::Kind;
+  if (token.is(kComma)) return !before.is(kNumber) && !before.is(kCloseParen) && !before.is(kCloseBrace);
+  if (token.is(kOperator)) return !before.is(kComma) && !before.is(kOpenParen) && !before.is(kOpenBrace);
+  return token.is(kDot);
+}
+
+Census census_of(std::span<const Token> tokens) {
+  Census census{.tokens = tokens.size()};
+  std::unordered_set<std::string_view> numbers;
+  std::unordered_set<std::string_view> functions;
+  size_t chain = 0;
+  for (size_t index = 1; index < tokens.size(); ++index) {
+    const Token& before = tokens[index - 1];
+    const Token& token = tokens[index];
+    if (token.is(Token::Kind::kNumber)) numbers.insert(token.text());
+    if (token.is(Token::Kind::kOpenParen) && before.is(Token::Kind::kIdentifier)) functions.insert(before.text());
+    if (token.is(Token::Kind::kSemicolon)) chain = 0;
+    if (lengthens_chain(before, token)) census.longest_chain = std::max(census.longest_chain, ++chain);
+  }
+  census.numbers = numbers.size();
+  census.functions = functions.size();
+  census.depends_on_host = std::ranges::any_of(numbers, hides_its_rounding);
+  return census;
+}
+
+}  // namespace
+
+Expected<Census> take_census(const Source& source, const ParseOptions& options) {
+  const ast::UnitPtr unit = alloc::make_root<ast::Unit>(alloc::Site::current());
+  try {
+    const syntax::Preprocessed text = syntax::preprocess(*unit, source, options, syntax::MissingExtensions::kPassOver);
+    Census census = census_of(text.tokens);
+    census.depends_on_host |= text.has_wide_arithmetic;
+    return census;
+  } catch (Failure& failure) {
+    return std::unexpected(std::move(failure.rejection));
+  }
+}
+
+}  // namespace shakedown::glsl

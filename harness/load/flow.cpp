@@ -1,0 +1,128 @@
+#include "harness/load/flow.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+namespace shakedown::loading {
+namespace {
+
+constexpr uint32_t first_word(spv::Op opcode, uint32_t length) {
+  return length << spv::WordCountShift | std::to_underlying(opcode);
+}
+
+std::unordered_set<uint32_t> labels_in(std::span<const Instruction> function) {
+  std::unordered_set<uint32_t> labels;
+  for (const Instruction& instruction : function) {
+    if (instruction.opcode() == spv::Op::OpLabel) labels.insert(instruction.word(1));
+  }
+  return labels;
+}
+
+// A case's literal has one word or two, and only one of those readings finds a label after each.
+size_t case_length(const Instruction& choice, const std::unordered_set<uint32_t>& labels) {
+  for (size_t index = 4; index < choice.words.size(); index += 2) {
+    if (!labels.contains(choice.word(index))) return 3;
+  }
+  return 2;
+}
+
+// The budget is about a quarter of a second. It takes a thousand instructions to come near it.
+bool is_costly(std::span<const Instruction> function) {
+  constexpr uint64_t kBudget = uint64_t{1} << 27;
+  constexpr uint64_t kCostOfALevel = 16;
+  if (function.size() < 512) return false;
+  const FlowSize size = flow_size(function);
+  return size.blocks * (function.size() + kCostOfALevel * size.total_depth) > kBudget;
+}
+
+bool is_control_flow(spv::Op opcode) {
+  using enum spv::Op;
+  static constexpr std::array kOpcodes = {
+      OpLabel,       OpSelectionMerge, OpLoopMerge,           OpBranch,     OpBranchConditional, OpSwitch, OpReturn,
+      OpReturnValue, OpKill,           OpTerminateInvocation, OpUnreachable};
+  return std::ranges::count(kOpcodes, opcode) != 0;
+}
+
+}  // namespace
+
+std::vector<std::span<const Instruction>> functions_of(std::span<const Instruction> module) {
+  std::vector<std::span<const Instruction>> functions;
+  const Instruction* start = nullptr;
+  for (const Instruction& instruction : module) {
+    if (instruction.opcode() == spv::Op::OpFunction) start = &instruction;
+    if (instruction.opcode() != spv::Op::OpFunctionEnd || start == nullptr) continue;
+    functions.emplace_back(std::exchange(start, nullptr), &instruction);
+  }
+  return functions;
+}
+
+// A block comes after those that dominate it, so the first mention of its label tells how deep it is.
+FlowSize flow_size(std::span<const Instruction> function) {
+  const std::unordered_set<uint32_t> labels = labels_in(function);
+  std::unordered_map<uint32_t, uint32_t> depths;
+  FlowSize size;
+  uint32_t depth = 0;
+  for (const Instruction& instruction : function) {
+    const auto mention = [&](size_t index) { depths.try_emplace(instruction.word(index), depth); };
+    switch (instruction.opcode()) {
+      case spv::Op::OpLabel:
+        depth = depths[instruction.word(1)];
+        size = {size.blocks + 1, size.total_depth + depth, std::max(size.depth, depth)};
+        break;
+      case spv::Op::OpSelectionMerge:
+      case spv::Op::OpLoopMerge:
+        mention(1);
+        ++depth;
+        if (instruction.opcode() == spv::Op::OpLoopMerge) mention(2);
+        break;
+      case spv::Op::OpBranch: mention(1); break;
+      case spv::Op::OpBranchConditional:
+        mention(2);
+        mention(3);
+        break;
+      case spv::Op::OpSwitch:
+        for (size_t index = 2, step = case_length(instruction, labels); index < instruction.words.size();
+             index += step) {
+          mention(index);
+        }
+        break;
+      default: break;
+    }
+  }
+  return size;
+}
+
+Instructions Straightener::straighten_costly_functions(Instructions module) {
+  static constexpr std::array kEnd = {first_word(spv::Op::OpUnreachable, 1)};
+  Instructions edited;
+  std::unordered_set<uint32_t> dropped_labels;
+  const Instruction* copied = module.data();
+  for (const std::span<const Instruction> function : functions_of(module)) {
+    if (!is_costly(function)) continue;
+    edited.insert(edited.end(), std::exchange(copied, function.data() + function.size()), function.data());
+    bool has_label = false;
+    for (const Instruction& instruction : function) {
+      const spv::Op opcode = instruction.opcode();
+      if (opcode == spv::Op::OpPhi) {
+        undefined_values_.push_back({first_word(spv::Op::OpUndef, 3), instruction.word(1), instruction.word(2)});
+        edited.push_back({instruction.offset, undefined_values_.back()});
+      } else if (!is_control_flow(opcode) || (opcode == spv::Op::OpLabel && !std::exchange(has_label, true))) {
+        edited.push_back(instruction);
+      } else if (opcode == spv::Op::OpLabel) {
+        dropped_labels.insert(instruction.word(1));
+      }
+    }
+    edited.push_back({function.back().offset, kEnd});
+  }
+  if (edited.empty()) return module;
+
+  edited.insert(edited.end(), copied, std::as_const(module).data() + module.size());
+  std::erase_if(edited, [&](const Instruction& instruction) {
+    return instruction.opcode() == spv::Op::OpName && dropped_labels.contains(instruction.word(1));
+  });
+  return edited;
+}
+
+}  // namespace shakedown::loading
