@@ -45,7 +45,8 @@ class PlaceTable {
   // Where the place is, or else where it would go.
   size_t bucket_of(const Place& place) const {
     const size_t mask = buckets_.size() - 1;
-    size_t bucket = place.hash() & mask;
+    // Neighbours get neighbouring buckets, a few at a time, so that going through an array stays in the cache.
+    size_t bucket = (place.at(place.offset / 64).hash() + place.offset / 4 % 16) & mask;
     while (buckets_[bucket] != 0 && cells_[buckets_[bucket] - 1].place != place) bucket = (bucket + 1) & mask;
     return bucket;
   }
