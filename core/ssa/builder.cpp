@@ -139,7 +139,7 @@ ImageAccess& Builder::image(const ImageMode& mode, ValueType result, std::span<c
   for (const ImageAccess::Argument& argument : arguments) operands.emplace_back(*argument.value);
   auto& access = add<ImageAccess>(operands, handles, mode, result, arguments);
   if (planted(Fault::kImageOperandsOnFunction) && operands.size() > 1) {
-    alloc::move_block(access.operands().data(), &function(), alloc::Site::current());
+    alloc::detail::move_block(access.operands().data(), &function(), alloc::Site::current());
   }
   return access;
 }

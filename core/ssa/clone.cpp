@@ -25,7 +25,7 @@ class Cloner {
       for (const Instruction& instruction : block.instructions()) {
         instruction.for_each_use([](Use& use) { relink(use); });
         if (planted(Fault::kRegisterIndexOnShader) && indexes_register(instruction)) {
-          alloc::move_block(instruction.operands().data(), &function.shader(), owner.site());
+          alloc::detail::move_block(instruction.operands().data(), &function.shader(), owner.site());
         }
       }
       if (block.next() != nullptr && block.next()->is<If>()) relink(block.next()->to<If>().condition());

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/alloc/fields.h"
+#include "core/alloc/header.h"
 
 namespace shakedown::lifetimes {
 
