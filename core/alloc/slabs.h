@@ -77,6 +77,10 @@ class PageMap {
   };
   using Leaf = std::array<Page, size_t{1} << kLeafBits>;
 
+  std::byte* take_page();
+
+  std::byte* next_page_ = nullptr;
+  size_t pages_taken_ = 0;
   std::array<std::atomic<Leaf*>, size_t{1} << (kAddressBits - kPageBits - kLeafBits)> leaves_{};
 };
 

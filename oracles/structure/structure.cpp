@@ -28,7 +28,8 @@ class FunctionCheck {
   explicit FunctionCheck(const Function& function)
       : function_(function), definitions_(function.value_count()), blocks_(function.block_count()) {}
 
-  void run() {
+  // Gives the function's calls.
+  std::vector<const Call*> run() {
     check_storage();
     check_region(function_.body(), nullptr);
 
@@ -40,6 +41,7 @@ class FunctionCheck {
     for (const Definition& definition : definitions_) {
       if (definition.instruction != nullptr) check_use_list(definition);
     }
+    return std::move(calls_);
   }
 
  private:
@@ -126,6 +128,7 @@ class FunctionCheck {
                   "it uses a value before the value's definition");
         });
       }
+      if (const Call* call = instruction.as<Call>()) calls_.push_back(call);
       check_scope(instruction);
       structure::check_types(instruction);
     }
@@ -192,19 +195,26 @@ class FunctionCheck {
   const Dominance* dominance_ = nullptr;
   std::vector<Definition> definitions_;  // By id.
   std::vector<BlockRecord> blocks_;      // By id.
+  std::vector<const Call*> calls_;
   uint32_t next_order_ = 0;
 };
 
-enum class CallState : uint8_t { kUnseen, kRunning, kReturned };
+struct Caller {
+  enum class State : uint8_t { kUnseen, kRunning, kReturned };
 
-void check_no_recursion(const Function& function, std::unordered_map<const Function*, CallState>& states) {
-  states[&function] = CallState::kRunning;
-  for (const Call* call : collect<Call>(function.blocks())) {
-    const CallState state = states[&call->callee()];
-    require(state != CallState::kRunning, "scope", *call, "the call is recursive");
-    if (state == CallState::kUnseen) check_no_recursion(call->callee(), states);
+  std::vector<const Call*> calls;
+  State state = State::kUnseen;
+};
+
+void check_no_recursion(Caller& caller, std::unordered_map<const Function*, Caller>& callers) {
+  if (caller.state == Caller::State::kReturned) return;
+  caller.state = Caller::State::kRunning;
+  for (const Call* call : caller.calls) {
+    Caller& callee = callers[&call->callee()];
+    require(callee.state != Caller::State::kRunning, "scope", *call, "the call is recursive");
+    check_no_recursion(callee, callers);
   }
-  states[&function] = CallState::kReturned;
+  caller.state = Caller::State::kReturned;
 }
 
 void check_shader(const Shader& shader) {
@@ -214,14 +224,12 @@ void check_shader(const Shader& shader) {
     require(!global.is_parameter && global.storage != Storage::kFunction, "scope", global, "this is not a global");
     structure::check_types(global);
   }
+  std::unordered_map<const Function*, Caller> callers;
   for (const Function& function : shader.functions()) {
     require(&function.shader() == &shader, "scope", function, "it names another shader");
-    FunctionCheck(function).run();
+    callers[&function].calls = FunctionCheck(function).run();
   }
-  std::unordered_map<const Function*, CallState> states;
-  for (const Function& function : shader.functions()) {
-    if (states[&function] == CallState::kUnseen) check_no_recursion(function, states);
-  }
+  for (const Function& function : shader.functions()) check_no_recursion(callers[&function], callers);
 }
 
 }  // namespace
