@@ -1,24 +1,21 @@
 // The baseline of bench/find-faults: a shader compiler as it is usually fuzzed. libFuzzer mutates bytes, the core
 // compiles them, and only the sanitizers and the core's own assertions watch. SHAKEDOWN_FAULTS names the faults.
 
+#include <fmt/core.h>
+
 #include <cstdlib>
-#include <list>
 #include <string>
 
 #include "core/spirv/writer.h"
-#include "core/support/faults.h"
 #include "harness/campaign/board.h"
 #include "harness/campaign/fuzz_case.h"
 #include "harness/compile_file.h"
 
 extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
-  using namespace shakedown;
-  static std::list<PlantedFault> planted;
-  const char* names = std::getenv(campaign::kFaultsVariable);
-  for (const std::string& name : campaign::split_names(names != nullptr ? names : "")) {
-    if (const FaultInfo* fault = find_fault(name)) planted.emplace_back(fault->fault);
-  }
-  return 0;
+  const auto planted = shakedown::campaign::plant_faults_of_environment();
+  if (planted) return 0;
+  fmt::print(stderr, "shakedown: {}\n", planted.error());
+  std::_Exit(shakedown::campaign::kTargetGaveUp);
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

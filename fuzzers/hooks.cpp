@@ -8,10 +8,9 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
-#include <list>
 #include <thread>
 
-#include "core/support/faults.h"
+#include "core/support/assert.h"
 #include "fuzzers/dictionaries.h"
 #include "fuzzers/outside.h"
 #include "fuzzers/targets.h"
@@ -38,7 +37,6 @@ constexpr unsigned kFreshBytesPercent = 2;
 struct Settings {
   std::optional<Target> target;
   std::vector<std::string> fault_names;
-  std::list<PlantedFault> faults;
   std::optional<PassList> passes;
   std::optional<std::string> out;
   std::optional<replay::OutsideTarget> against;
@@ -65,13 +63,10 @@ size_t hand_over(const std::string& input, std::span<uint8_t> buffer) {
 }
 
 void read_environment() {
-  const char* const faults = std::getenv(campaign::kFaultsVariable);
-  settings.fault_names = campaign::split_names(faults != nullptr ? faults : "");
-  for (const std::string& name : settings.fault_names) {
-    const FaultInfo* info = find_fault(name);
-    if (info == nullptr) give_up(fmt::format("there is no fault '{}'; `shakedown list faults` names them", name));
-    settings.faults.emplace_back(info->fault);
-  }
+  campaign::restore_sanitizer_options();
+  const auto faults = campaign::plant_faults_of_environment();
+  if (!faults) give_up(faults.error());
+  settings.fault_names = *faults;
   if (const char* names = std::getenv(campaign::kPassesVariable)) {
     const auto passes = parse_pass_list(names);
     if (!passes) give_up(passes.error());
@@ -133,7 +128,9 @@ void report(const Finding& finding, const replay::Case& failing) {
       command += " --passes " + to_string(*failing.options.passes);
     fmt::print(stderr, "{}replay, with the file that libFuzzer writes: {}\n", finding.report(failing.file_name()),
                command);
-    std::abort();
+    // ClusterFuzz names a crash by its assertion and its stack, which is the same for every finding. It takes names
+    // that are much alike for one bug, unless they have this mark.
+    fail(("FuzzerHash=" + finding.signature()).c_str());
   }
   if (const auto saved = save_finding(*settings.out, finding, failing); !saved) give_up(saved.error());
   ++settings.board->findings;

@@ -1,15 +1,33 @@
 #include "harness/campaign/board.h"
 
+#include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cstdlib>
+#include <list>
 #include <span>
 
+#include "core/support/faults.h"
 #include "core/support/hash.h"
 #include "harness/campaign/fuzz_case.h"
 #include "passes/rules.h"
 
 namespace shakedown::campaign {
+namespace {
+
+constexpr const char* kSanitizerVariable = "ASAN_OPTIONS";
+
+// AddressSanitizer keeps the stack of every allocation for ever, and a compiler's recursion makes no end of different
+// ones. With fewer than two frames it reports no leak. The quarantine still holds all that many cases have freed.
+constexpr std::string_view kLeanOptions = "malloc_context_size=2:quarantine_size_mb=64:";
+
+std::string value_of_variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace
 
 std::string join_names(const std::vector<std::string>& names) {
   std::string text;
@@ -27,6 +45,32 @@ std::vector<std::string> split_names(std::string_view text) {
   return names;
 }
 
+Done check_fault_names(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (find_fault(name) == nullptr) {
+      return std::unexpected(fmt::format("there is no fault '{}'; `shakedown list faults` names them", name));
+    }
+  }
+  return {};
+}
+
+std::expected<std::vector<std::string>, std::string> plant_faults_of_environment() {
+  std::vector<std::string> names = split_names(value_of_variable(kFaultsVariable));
+  if (const Done checked = check_fault_names(names); !checked) return std::unexpected(checked.error());
+  static std::list<PlantedFault> faults;
+  for (const std::string& name : names) faults.emplace_back(find_fault(name)->fault);
+  return names;
+}
+
+std::string lean_sanitizer_options() {
+  return fmt::format("{}={}{}", kSanitizerVariable, kLeanOptions, value_of_variable(kSanitizerVariable));
+}
+
+void restore_sanitizer_options() {
+  const std::string options = value_of_variable(kSanitizerVariable);
+  if (options.starts_with(kLeanOptions)) setenv(kSanitizerVariable, options.substr(kLeanOptions.size()).c_str(), 1);
+}
+
 void BoardStep::set(std::string_view step) {
   name_.set(step);
   if (!has_run_corpus_ && step == kMutateStep) has_run_corpus_ = true;
@@ -39,20 +83,22 @@ void BoardStep::reset() {
 
 void Board::count(const CheckResult& result) {
   if (!result.findings.empty() && !step.has_run_corpus()) corpus_fails = true;
-  compared += result.compared;
-  compared_exactly += result.compared_exactly;
-  if (result.verdict == Verdict::kPass || result.verdict == Verdict::kFinding) ++conclusive;
-  if (result.verdict == Verdict::kInvalid || result.verdict == Verdict::kUnsupported) ++rejected;
+  const CaseCounts one = counts_of(result);
+  compared += one.compared;
+  compared_exactly += one.compared_exactly;
+  conclusive += one.conclusive;
+  rejected += one.rejected;
   for (const PassCounts& counts : result.passes) {
     PassWork& work = pass_work.at(find_pass(counts.pass) - all_passes().data());
     work.runs += counts.runs;
     work.changes += counts.changes;
     work.garbage_bytes += counts.garbage_bytes;
   }
-  if (result.verdict != Verdict::kInconclusive) return;
+  const std::string_view name = cause_of(result);
+  if (name.empty()) return;
   Cause& cause = *std::find_if(causes.begin(), causes.end() - 1,
-                               [&](const Cause& at) { return at.cases == 0 || at.name.get() == result.cause; });
-  if (cause.cases == 0) cause.name.set(&cause == &causes.back() ? "other" : result.cause);
+                               [&](const Cause& at) { return at.cases == 0 || at.name.get() == name; });
+  if (cause.cases == 0) cause.name.set(&cause == &causes.back() ? kOtherCause : name);
   ++cause.cases;
 }
 

@@ -7,12 +7,14 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <expected>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "harness/campaign/tally.h"
 #include "harness/check.h"
+#include "harness/whole_file.h"
 
 namespace shakedown::campaign {
 
@@ -33,6 +35,17 @@ inline constexpr int kTargetGaveUp = 2;
 
 std::string join_names(const std::vector<std::string>& names);  // Gives "none" for none.
 std::vector<std::string> split_names(std::string_view text);
+
+Done check_fault_names(const std::vector<std::string>& names);
+
+// For the rest of the process's life. Gives their names.
+std::expected<std::vector<std::string>, std::string> plant_faults_of_environment();
+
+// As NAME=VALUE: what keeps a target's memory flat under AddressSanitizer, and then the user's own options.
+std::string lean_sanitizer_options();
+
+// Leaves only the user's, for the outside compilers that a target starts.
+void restore_sanitizer_options();
 
 template <size_t kCapacity>
 class BoardText {

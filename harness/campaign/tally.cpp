@@ -13,6 +13,20 @@ CaseCounts& CaseCounts::operator+=(const CaseCounts& other) {
   return *this;
 }
 
+CaseCounts counts_of(const CheckResult& result) {
+  const Verdict verdict = result.verdict;
+  return {.cases = 1,
+          .conclusive = verdict == Verdict::kPass || verdict == Verdict::kFinding ? 1U : 0U,
+          .rejected = verdict == Verdict::kInvalid || verdict == Verdict::kUnsupported ? 1U : 0U,
+          .compared = result.compared,
+          .compared_exactly = result.compared_exactly};
+}
+
+std::string_view cause_of(const CheckResult& result) {
+  if (result.verdict != Verdict::kInconclusive) return {};
+  return result.cause.empty() ? kOtherCause : std::string_view(result.cause);
+}
+
 Reach& Reach::operator+=(const Reach& other) {
   for (const auto& [name, theirs] : other.passes) {
     PassWork& work = passes[name];
@@ -40,15 +54,11 @@ void Tally::add(const TargetSummary& target) {
 }
 
 void Tally::count(const CheckResult& result) {
-  ++cases;
-  compared += result.compared;
-  compared_exactly += result.compared_exactly;
-  if (result.verdict == Verdict::kPass || result.verdict == Verdict::kFinding) ++conclusive;
-  if (result.verdict == Verdict::kInvalid || result.verdict == Verdict::kUnsupported) ++rejected;
+  *this += counts_of(result);
   Reach reached;
   for (const PassCounts& work : result.passes)
     reached.passes[work.pass] = {work.runs, work.changes, work.garbage_bytes};
-  if (result.verdict == Verdict::kInconclusive) reached.inconclusive[result.cause.empty() ? "other" : result.cause] = 1;
+  if (const std::string_view cause = cause_of(result); !cause.empty()) reached.inconclusive[std::string(cause)] = 1;
   reach += reached;
 }
 

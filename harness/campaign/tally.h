@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/check.h"
@@ -20,6 +21,13 @@ struct CaseCounts {
 
   CaseCounts& operator+=(const CaseCounts& other);
 };
+
+CaseCounts counts_of(const CheckResult& result);
+
+inline constexpr std::string_view kOtherCause = "other";
+
+// Why the case is inconclusive. It is empty for any other verdict.
+std::string_view cause_of(const CheckResult& result);
 
 struct TargetSummary : CaseCounts {
   std::string name;

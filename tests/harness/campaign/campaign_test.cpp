@@ -336,7 +336,12 @@ TEST_F(Campaign, ATargetThatIsRunByHandPrintsTheReportAndLeavesTheInput) {
       folder));
   EXPECT_NE(status, 0);
   EXPECT_THAT(output, HasSubstr("after lower_locals_to_regs"));
+  EXPECT_THAT(output,
+              testing::ContainsRegex("cpp:[0-9]+: assertion failed: FuzzerHash=ownership-[a-z-]+-lower_locals"));
   EXPECT_TRUE(load("a.spv", text_of(folder + "/a.spv")));
+
+  EXPECT_THAT(shell("SHAKEDOWN_FAULTS=misspelt shakedown --libfuzzer=spirv -runs=1"),
+              testing::Pair(2, HasSubstr("there is no fault 'misspelt'")));
 }
 
 TEST_F(Campaign, ARawTargetHasItsDictionaryWithNoFileBesideIt) {
