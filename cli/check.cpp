@@ -159,13 +159,18 @@ class CheckRun {
     return saved;
   }
 
+  std::expected<SavedFinding, std::string> save_own(const replay::Case& failing, const Finding& finding) const {
+    const Done asked = run_.seen.contains(finding.signature()) ? Done() : question_kept_case(arguments_.out, finding);
+    return asked ? save_finding(arguments_.out, finding, failing) : std::unexpected(asked.error());
+  }
+
   // Gives the finding's folder.
   std::optional<std::string> save(const std::string& file, Finding& finding) {
     const auto contents = read_shader_file(file);
     const replay::Case failing = case_of(file, contents.value_or(""));
     const auto saved = !contents                         ? std::unexpected(contents.error())
                        : against::blames_target(finding) ? save_outside(failing, finding)
-                                                         : save_finding(arguments_.out, finding, failing);
+                                                         : save_own(failing, finding);
     if (saved) return saved->folder;
     wrong_call(saved.error());
     return std::nullopt;

@@ -101,7 +101,9 @@ std::expected<ReductionJob, std::string> find_job(const std::string& path, const
     job.original.finding->subject = saved->subject;
     job.start = starting_point(job.folder, job.original);
   } else if (!loaded->finding || !out.empty()) {
-    const auto saved = save_finding(out.empty() ? "out" : out, *original->finding, *original);
+    const std::string home = out.empty() ? "out" : out;
+    const Done asked = question_kept_case(home, *original->finding);
+    const auto saved = asked ? save_finding(home, *original->finding, *original) : std::unexpected(asked.error());
     if (!saved) return std::unexpected(saved.error());
     job.folder = saved->folder;
   } else if (!is_folder) {

@@ -4,9 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <utility>
 
 #include "harness/crash.h"
+#include "harness/reduce/store.h"
 #include "harness/replay/record.h"
 #include "harness/whole_file.h"
 
@@ -16,13 +19,22 @@ namespace {
 namespace fs = std::filesystem;
 using replay::Record;
 
-// Null if the folder has no record yet.
+// The key that is true in the record. A sound case has none.
+constexpr auto kStandingKeys = std::to_array<std::pair<Standing, const char*>>({
+    {Standing::kGone, "gone"},
+    {Standing::kFlaky, "flaky"},
+    {Standing::kDoubted, "doubted"},
+});
+
+// Null if the folder has no record yet, or has just been removed.
 std::expected<Record, std::string> record_in(const fs::path& folder) {
   const fs::path path = folder / replay::kFindingRecord;
-  if (std::error_code ignored; !fs::exists(path, ignored)) return Record();
+  std::error_code ignored;
+  if (!fs::exists(path, ignored)) return Record();
   auto record = replay::read_record(path);
-  if (!record) return std::unexpected(record.error().message);
-  return std::move(*record);
+  if (record) return std::move(*record);
+  if (!fs::exists(path, ignored)) return Record();
+  return std::unexpected(record.error().message);
 }
 
 fs::path shader_path(const fs::path& folder, const Record& record) {
@@ -30,8 +42,10 @@ fs::path shader_path(const fs::path& folder, const Record& record) {
 }
 
 Standing standing_of(const Record& record) {
-  const auto is_set = [&](const char* key) { return record.contains(key) && record[key] == true; };
-  return is_set("gone") ? Standing::kGone : is_set("flaky") ? Standing::kFlaky : Standing::kSound;
+  for (const auto& [standing, key] : kStandingKeys) {
+    if (record.contains(key) && record[key] == true) return standing;
+  }
+  return Standing::kSound;
 }
 
 // The record goes last, so it never names a shader that is not there.
@@ -67,10 +81,7 @@ std::expected<bool, std::string> add_folder(const std::string& out, const fs::pa
 Done replace_case(const fs::path& folder, Record& record, const replay::Case& failing, uint64_t count) {
   // What was reduced from a case that is gone does not show the bug that is here now.
   if (standing_of(record) == Standing::kGone && read_whole_file(shader_path(folder, record)) != failing.shader) {
-    std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-      if (entry.path().filename().string().starts_with("reduced.")) fs::remove(entry, ignored);
-    }
+    reduce::remove_reduced(folder);
   }
   for (const char* name : {"spare", "shader"}) {
     auto written = write_case(folder, name, failing, count);
@@ -85,6 +96,9 @@ Done replace_case(const fs::path& folder, Record& record, const replay::Case& fa
 
 bool is_better(const fs::path& folder, const Record& record, const replay::Case& failing) {
   if (record.is_null() || standing_of(record) != Standing::kSound) return true;
+  // What an outside target did in another version says little.
+  const Record::json_pointer version("/against/version");
+  if (failing.against && record.contains(version) && record.at(version) != failing.against->version) return true;
   std::error_code missing;
   const uintmax_t kept_size = fs::file_size(shader_path(folder, record), missing);
   return missing || failing.shader.size() < kept_size;
@@ -132,15 +146,25 @@ std::expected<SavedFinding, std::string> save_finding(const std::string& out, co
   return summary_of(folder, *record);
 }
 
+Done question_kept_case(const std::string& out, const Finding& finding) {
+  const fs::path folder = fs::path(out) / "findings" / finding.signature();
+  if (std::error_code ignored; !fs::exists(folder / replay::kFindingRecord, ignored)) return {};
+  const auto fails = [](const replay::Case& kept) { return find_same_bug(kept, replay::run_case(kept)) != nullptr; };
+  if (const auto original = replay::load_case(folder); original && fails(*original)) return {};
+  const std::optional<replay::Case> reduced = reduce::load_reduced(folder);
+  return mark_finding(folder, reduced && fails(*reduced) ? Standing::kDoubted : Standing::kGone);
+}
+
 Done mark_finding(const std::string& folder, Standing standing) {
   const auto lock = FolderLock::take(folder, FolderLock::IfHeld::kWait);
   if (!lock) return std::unexpected(lock.error());
   auto record = record_in(folder);
   if (!record) return std::unexpected(record.error());
   if (record->is_null() || standing_of(*record) == standing) return {};
-  record->erase("flaky");
-  record->erase("gone");
-  if (standing != Standing::kSound) (*record)[standing == Standing::kFlaky ? "flaky" : "gone"] = true;
+  for (const auto& [named, key] : kStandingKeys) {
+    record->erase(key);
+    if (named == standing) (*record)[key] = true;
+  }
   return replay::write_record(fs::path(folder) / replay::kFindingRecord, *record);
 }
 

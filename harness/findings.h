@@ -20,8 +20,9 @@ namespace shakedown {
 // What a campaign's replay has shown of a folder's case. One that is not sound gives way to the next, however large.
 enum class Standing : uint8_t {
   kSound,
-  kFlaky,  // It did not fail again in the build that found it.
-  kGone,   // It did not fail in a later build.
+  kDoubted,  // It is from an earlier run, and has yet to fail in this one.
+  kFlaky,    // It did not fail again in the build that found it.
+  kGone,     // It did not fail in a later build.
 };
 
 struct SavedFinding {
@@ -38,6 +39,10 @@ struct SavedFinding {
 // Counts the case, and keeps it if it is the smallest with its signature. Several processes may share one `out`.
 std::expected<SavedFinding, std::string> save_finding(const std::string& out, const Finding& finding,
                                                       const replay::Case& failing);
+
+// For a caller that replays no earlier finding, before it saves a case: runs the case that `out` has of `finding`, if
+// any, and has it give way if it no longer shows that.
+Done question_kept_case(const std::string& out, const Finding& finding);
 
 Done mark_finding(const std::string& folder, Standing standing);
 

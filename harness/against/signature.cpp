@@ -128,6 +128,8 @@ Finding signed_as_unreduced(Finding finding) {
   return finding;
 }
 
+bool is_unreduced(const Finding& finding) { return finding.subject == signed_as_unreduced(finding).subject; }
+
 bool is_same_kind(const Finding& first, const Finding& second) {
   return first.oracle == second.oracle && first.rule == second.rule && first.pass == second.pass &&
          kind_of(first) == kind_of(second);

@@ -33,6 +33,7 @@ Finding signed_afresh(const replay::Case& failing);
 
 // With one ingredient that no shader has, so that cases whose reduction was cut short share a folder and hide nothing.
 Finding signed_as_unreduced(Finding finding);
+bool is_unreduced(const Finding& finding);
 
 // They differ at most in their ingredients.
 bool is_same_kind(const Finding& first, const Finding& second);

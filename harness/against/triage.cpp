@@ -1,5 +1,7 @@
 #include "harness/against/triage.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <utility>
@@ -14,6 +16,11 @@ namespace {
 
 constexpr int kTimeOverTimeOnTwins = 5;
 
+Done write_reduced(const std::string& folder, const replay::Case& reduced) {
+  const auto file = reduce::save_reduced(folder, reduced);
+  return file ? write_upstream_files(folder, reduced) : std::unexpected(file.error());
+}
+
 std::expected<SavedFinding, std::string> save_with_reduced(const std::string& out, const replay::Case& failing,
                                                            reduce::Reduction reduction) {
   replay::Case& reduced = reduction.best;
@@ -27,15 +34,9 @@ std::expected<SavedFinding, std::string> save_with_reduced(const std::string& ou
   const auto lock = FolderLock::take(saved->folder, FolderLock::IfHeld::kWait);
   if (!lock) return std::unexpected(lock.error());
   const std::optional<replay::Case> earlier = reduce::load_reduced(saved->folder);
-  if (earlier && earlier->shader.size() <= reduced.shader.size()) return saved;
-  if (std::error_code ignored; earlier && earlier->extension != reduced.extension) {
-    std::filesystem::remove(saved->folder + "/reduced." + earlier->extension, ignored);
-    std::filesystem::remove(saved->folder + "/reduced.spvasm", ignored);
-  }
-  if (const auto file = reduce::save_reduced(saved->folder, reduced); !file) return std::unexpected(file.error());
-  if (const Done written = write_upstream_files(saved->folder, reduced); !written) {
-    return std::unexpected(written.error());
-  }
+  const bool is_current = earlier && earlier->against && earlier->against->version == reduced.against->version;
+  if (is_current && earlier->shader.size() <= reduced.shader.size()) return saved;
+  if (const Done written = write_reduced(saved->folder, reduced); !written) return std::unexpected(written.error());
   return saved;
 }
 
@@ -46,9 +47,25 @@ std::expected<SavedFinding, std::string> reduce_and_save(const std::string& out,
   return save_with_reduced(out, failing, shrink(failing, options));
 }
 
+Done save_later_reduction(const std::string& out, const std::string& folder, const replay::Case& original,
+                          const reduce::Reduction& reduction) {
+  if (!is_unreduced(*original.finding) || reduction.end == reduce::Reduction::End::kStopped) {
+    const auto lock = FolderLock::take(folder, FolderLock::IfHeld::kWait);
+    return lock ? write_reduced(folder, reduction.best) : std::unexpected(lock.error());
+  }
+  if (const auto saved = save_with_reduced(out, original, reduction); !saved) return std::unexpected(saved.error());
+  // It is moved away first, so that a death leaves no half of a finding.
+  const std::string outdated = out + "/unreduced.partial";
+  std::error_code error;
+  std::filesystem::rename(folder, outdated, error);
+  if (!error) std::filesystem::remove_all(outdated, error);
+  return error ? std::unexpected(fmt::format("cannot remove {}: {}", folder, error.message())) : Done();
+}
+
 std::expected<Triage::Left, std::string> Triage::take(const replay::Case& failing, const reduce::CaseOptions& options) {
   Left left = Left::kNothing;
   for (const replay::Case& piece : failing_pieces(failing, options)) {
+    if (const Done read = read_known(); !read) return std::unexpected(read.error());
     const replay::Case* twin = likely_twin(piece);
     const Clock::time_point now = Clock::now();
     const bool is_worth_it = twin == nullptr || time_on_twins_ * kTimeOverTimeOnTwins < now - start_;
@@ -69,21 +86,28 @@ std::expected<Triage::Left, std::string> Triage::take(const replay::Case& failin
   return left;
 }
 
+// A finding whose case may no longer fail stands for no other: counting a twin would pass that case off as new.
+Done Triage::read_known() {
+  const auto findings = saved_findings(out_);
+  if (!findings) return std::unexpected(findings.error());
+  known_.clear();
+  for (const SavedFinding& saved : *findings) {
+    if (saved.standing != Standing::kSound) continue;
+    if (auto known = replay::load_case(saved.folder); known && known->finding) known_.push_back(std::move(*known));
+  }
+  return {};
+}
+
 bool Triage::knows_kind_of(const Finding& finding) const {
-  return std::ranges::any_of(known_, [&](const auto& known) { return is_same_kind(*known.second.finding, finding); });
+  return std::ranges::any_of(known_, [&](const replay::Case& known) { return is_same_kind(*known.finding, finding); });
 }
 
 // Of several, the one with the most ingredients.
-const replay::Case* Triage::likely_twin(const replay::Case& failing) {
-  std::error_code no_folder;
-  for (const auto& entry : std::filesystem::directory_iterator(out_ + "/findings", no_folder)) {
-    if (known_.contains(entry.path())) continue;
-    if (auto known = replay::load_case(entry.path()); known && known->finding) known_[entry.path()] = std::move(*known);
-  }
+const replay::Case* Triage::likely_twin(const replay::Case& failing) const {
   const Expected<Input> input = identify(failing.file_name(), failing.shader, failing.load);
   const Ingredients all = input ? ingredients_of(*input, failing.load) : Ingredients();
   const replay::Case* twin = nullptr;
-  for (const auto& [folder, known] : known_) {
+  for (const replay::Case& known : known_) {
     const Ingredients needed = ingredients_of(*known.finding);
     if (!is_same_kind(*known.finding, *failing.finding) || !std::ranges::includes(all, needed)) continue;
     if (twin == nullptr || needed.size() > ingredients_of(*twin->finding).size()) twin = &known;

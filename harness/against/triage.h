@@ -4,8 +4,8 @@
 
 #include <chrono>
 #include <expected>
-#include <map>
 #include <string>
+#include <vector>
 
 #include "harness/findings.h"
 #include "harness/reduce/case.h"
@@ -16,9 +16,14 @@ namespace shakedown::against {
 std::expected<SavedFinding, std::string> reduce_and_save(const std::string& out, const replay::Case& failing,
                                                          const reduce::CaseOptions& options = {});
 
-// The same for a fuzzer, which hits a common bug far more often than it could reduce it. A case that has all the
-// ingredients of a known finding is reduced while such cases have taken under a fifth of the time, and is otherwise
-// counted as that finding. Any other case is always reduced.
+// Saves what a later reduction has made of `original`, a case of `folder`. If that was signed as unreduced and the
+// reduction is whole, the finding of its true signature takes the folder's place.
+Done save_later_reduction(const std::string& out, const std::string& folder, const replay::Case& original,
+                          const reduce::Reduction& reduction);
+
+// As reduce_and_save() for a fuzzer, which hits a common bug far more often than it could reduce it. A case that has
+// all the ingredients of a known finding is reduced while such cases have taken under a fifth of the time, and is
+// otherwise counted as that finding. Any other case is always reduced.
 class Triage {
  public:
   explicit Triage(std::string out) : out_(std::move(out)) {}
@@ -31,11 +36,12 @@ class Triage {
  private:
   using Clock = std::chrono::steady_clock;
 
+  Done read_known();
   bool knows_kind_of(const Finding& finding) const;
-  const replay::Case* likely_twin(const replay::Case& failing);
+  const replay::Case* likely_twin(const replay::Case& failing) const;
 
   std::string out_;
-  std::map<std::string, replay::Case> known_;  // By folder.
+  std::vector<replay::Case> known_;
   Clock::time_point start_ = Clock::now();
   Clock::duration time_on_twins_ = {};
 };

@@ -13,6 +13,7 @@
 #include "harness/against/job.h"
 #include "harness/against/signature.h"
 #include "harness/load/tools.h"
+#include "harness/markup.h"
 #include "harness/reduce/spirv_module.h"
 
 namespace shakedown::against {
@@ -21,15 +22,8 @@ namespace {
 // Long enough for the passes before the one that hangs, or the command would stop at them.
 constexpr std::chrono::milliseconds kTimeToSeeAHang(1000);
 
-// The fence is longer than any run of backticks in the text.
-std::string fenced(std::string_view language, std::string_view text) {
-  std::string fence = "```";
-  while (text.contains(fence)) fence += '`';
-  return fmt::format("{0}{1}\n{2}{3}{0}\n", fence, language, text, text.ends_with('\n') ? "" : "\n");
-}
-
 std::string folded_away(std::string_view title, std::string_view text) {
-  return fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", title, fenced("", text));
+  return fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", title, markdown_block("", text));
 }
 
 std::string title_of(const Target& target, const Finding& finding) {
@@ -79,13 +73,13 @@ Done write_upstream_files(const std::string& folder, const replay::Case& reduced
 
   std::map<std::string, std::string> files;
   std::string report = fmt::format("# {}\n\n## Version\n\n{}\n## Shader\n\n", title_of(target, finding),
-                                   fenced("", reduced.against->version));
+                                   markdown_block("", reduced.against->version));
   const Expected<Input> input = identify(reduced.file_name(), reduced.shader, reduced.load);
   const bool is_glsl = input && input->kind == Input::Kind::kGlsl;
   if (is_glsl) {
     const std::string name = fmt::format("input.{}", name_of(input->stage));
     files[name] = input->contents;
-    report += fmt::format("`{}`:\n\n{}", name, fenced("glsl", input->contents));
+    report += fmt::format("`{}`:\n\n{}", name, markdown_block("glsl", input->contents));
     // A reduction that was cut short may have left them.
     for (const auto& [path, contents] : copies_of_includes(reduced.load)) {
       if (input->contents.contains("include") && files.emplace(path, contents).second)
@@ -99,13 +93,13 @@ Done write_upstream_files(const std::string& folder, const replay::Case& reduced
     files["input.spv"] = reduce::bytes_of(outcome.given);
     files["input.spvasm"] = disassemble(outcome.given);
     report += is_glsl ? folded_away("input.spvasm, which is compiled from it", files["input.spvasm"])
-                      : "`input.spvasm`:\n\n" + fenced("", files["input.spvasm"]);
+                      : "`input.spvasm`:\n\n" + markdown_block("", files["input.spvasm"]);
     // A report that is pasted has no binary.
     commands = fmt::format("spirv-as --target-env spv1.{} input.spvasm -o input.spv\n{}",
                            outcome.given[loading::kVersionWord] >> 8 & 0xff, commands);
   }
-  report +=
-      fmt::format("\n## Command\n\n{}\n## What happens\n\n{}", fenced("sh", commands), fenced("", finding.detail));
+  report += fmt::format("\n## Command\n\n{}\n## What happens\n\n{}", markdown_block("sh", commands),
+                        markdown_block("", finding.detail));
   if (!outcome.made.empty()) report += folded_away("output.spv", disassemble(outcome.made));
   files["report.md"] = fmt::format("{}\n## The rule\n\n{}", report, broken_rules(finding, target.compiles_glsl()));
   files["show.sh"] = "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n" +

@@ -4,21 +4,17 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
-#include <deque>
-#include <filesystem>
 #include <map>
 #include <random>
 #include <thread>
-#include <tuple>
 #include <utility>
 
-#include "core/support/faults.h"
 #include "core/support/hash.h"
 #include "harness/against/target.h"
 #include "harness/campaign/corpus.h"
+#include "harness/campaign/crew.h"
 #include "harness/campaign/review.h"
-#include "harness/campaign/worker.h"
+#include "harness/campaign/workspace.h"
 #include "harness/interruptions.h"
 
 namespace shakedown {
@@ -26,7 +22,6 @@ namespace campaign {
 namespace {
 
 constexpr std::chrono::milliseconds kTick{25};
-constexpr double kTurnSeconds = 0.5;  // When there are more targets than jobs.
 constexpr double kProgressSeconds = 1;
 constexpr double kStopSeconds = 2;        // For the cases at hand to end, and then for a review.
 constexpr double kLateReviewSeconds = 2;  // After the time is up, for the findings that came last.
@@ -51,27 +46,11 @@ Done fit_to_outside(const CampaignOptions& options, std::vector<const TargetInfo
   return {};
 }
 
-// What a run that was killed had not finished writing.
-void remove_partial_files(const std::string& out) {
-  std::vector<std::filesystem::path> partial;
-  std::error_code error;
-  for (std::filesystem::recursive_directory_iterator entry(out, error); !error && entry != end(entry);
-       entry.increment(error)) {
-    const std::filesystem::path& path = entry->path();
-    const bool is_ours =
-        entry.depth() > 0 || path.filename() == "corpus" || path.filename() == "findings" || path.filename() == "runs";
-    if (path.extension() == ".partial") partial.push_back(path);
-    if (path.extension() == ".partial" || !is_ours) entry.disable_recursion_pending();
-  }
-  for (const std::filesystem::path& path : partial) std::filesystem::remove_all(path, error);
-}
-
 class Campaign {
  public:
   Campaign(const CampaignOptions& options, std::vector<const TargetInfo*> targets, FolderLock lock)
       : options_(options),
-        targets_(std::move(targets)),
-        scratch_(options.out + "/scratch.partial"),
+        workspace_(options.out, std::move(targets)),
         lock_(std::move(lock)),
         reviewer_(options, [this] { lock_.reset(); }),
         end_(options.seconds) {
@@ -86,7 +65,7 @@ class Campaign {
 
   std::expected<CampaignSummary, std::string> run() {
     if (const Done resumed = resume(); !resumed) return std::unexpected(resumed.error());
-    Done done = make_folders();
+    Done done = workspace_.make_folders();
     if (done) done = import_corpus();
     if (done) done = fuzz();
     if (done) done = stop();
@@ -102,25 +81,20 @@ class Campaign {
 
  private:
   double now() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
-  std::string corpus_of(const TargetInfo& target) const {
-    return fmt::format("{}/corpus/{}", options_.out, target.folder());
-  }
-  std::string seeds_of(const TargetInfo& target) const { return fmt::format("{}/{}", scratch_, target.folder()); }
 
   void dismiss() {
-    workers_.clear();
+    crew_.dismiss();
     reviewer_.kill();
-    std::error_code ignored;
-    std::filesystem::remove_all(scratch_, ignored);
+    workspace_.remove_scratch();
   }
 
   Done resume() {
-    remove_partial_files(options_.out);
+    workspace_.remove_partial_files();
     const auto findings = saved_findings(options_.out);
     if (!findings) return std::unexpected(findings.error());
     for (const SavedFinding& finding : *findings) {
       earlier_counts_[finding.signature] = finding.count;
-      reviewer_.ask_about_earlier(finding);
+      if (Done asked = reviewer_.ask_about_earlier(finding); !asked) return asked;
     }
     summary_.earlier_findings = findings->size();
     auto recorder = Recorder::open(options_.out, summary_);
@@ -129,66 +103,21 @@ class Campaign {
     return {};
   }
 
-  Done make_folders() const {
-    for (const TargetInfo* target : targets_) {
-      if (Done made = make_folder(corpus_of(*target)); !made) return made;
-      if (Done made = make_folder(seeds_of(*target)); !made) return made;
-    }
-    Done done = make_folder(options_.out + "/findings");
-    if (done) done = add_extensions(options_.out + "/corpus");
-    return done ? check_corpus_is_writable() : done;
-  }
-
-  Done check_corpus_is_writable() const {
-    for (const TargetInfo* target : targets_) {
-      if (Done checked = check_writable(corpus_of(*target)); !checked) return checked;
-    }
-    return {};
-  }
-
   Done import_corpus() {
     const auto should_stop = [&] { return Interruptions::arrived != 0 || now() > options_.seconds; };
-    for (const std::string& folder : options_.corpus_folders) {
-      const auto imported = import_shaders(folder, targets_, scratch_, should_stop);
-      if (!imported) return std::unexpected(imported.error());
-      const auto& [taken, passed_over] = *imported;
-      if (taken == 0 && !should_stop() && !is_empty(folder)) {
-        return std::unexpected(fmt::format("{} holds no shader that the targets can use{}", folder,
-                                           passed_over.empty() ? "" : "\n" + passed_over.front()));
-      }
-      summary_.corpus_files += taken;
-      summary_.passed_over.insert(summary_.passed_over.end(), passed_over.begin(), passed_over.end());
-    }
+    auto imported = workspace_.import_seeds(options_.corpus_folders, should_stop);
+    if (!imported) return std::unexpected(imported.error());
+    summary_.corpus_files = imported->taken;
+    summary_.passed_over = std::move(imported->passed_over);
     return {};
-  }
-
-  // The corpus of a campaign that has yet to run is a fair thing to ask for.
-  static bool is_empty(const std::string& folder) {
-    std::error_code ignored;
-    return std::filesystem::is_empty(folder, ignored);
-  }
-
-  // Each target has enough workers to take its share of the jobs.
-  void hire_workers() {
-    const uint64_t seed = options_.shard ? hash_combine(summary_.seed, options_.shard->index) : summary_.seed;
-    unsigned total = 0;
-    for (const TargetInfo* target : targets_) total += target->weight;
-    for (const TargetInfo* target : targets_) {
-      const unsigned count = ((options_.jobs * target->weight) + total - 1) / total;
-      for (unsigned index = 0; index < count; ++index) {
-        workers_.emplace_back(options_, *target, std::vector{corpus_of(*target), seeds_of(*target)},
-                              fmt::format("{}/features-{}", scratch_, workers_.size()),
-                              hash_combine(seed, workers_.size()));
-        shares_.push_back(static_cast<double>(target->weight) / count);
-      }
-    }
   }
 
   Done fuzz() {
-    hire_workers();
+    crew_.hire(options_, workspace_,
+               options_.shard ? hash_combine(summary_.seed, options_.shard->index) : summary_.seed);
     last_tick_ = now();
     while (!is_over()) {
-      if (Done taken = take_turns(); !taken) return taken;
+      if (Done taken = crew_.take_turns(jobs_for_fuzzing(), now() >= end_); !taken) return taken;
       if (Done ticked = tick(); !ticked) return ticked;
     }
     return {};
@@ -198,22 +127,13 @@ class Campaign {
   bool is_over() const {
     if (options_.stop_at_first && has_new_finding()) return true;
     if (Interruptions::arrived != 0 && now() >= end_ + kStopSeconds) return true;
-    return now() >= end_ && idle_target() == nullptr;
+    const auto has_run = [&](const TargetInfo* target) { return crew_.has_run_a_case(*target); };
+    return now() >= end_ && std::ranges::all_of(workspace_.targets(), has_run);
   }
 
   bool has_new_finding() const {
     return std::ranges::any_of(summary_.findings,
                                [&](const SavedFinding& seen) { return !options_.known.contains(seen.signature); });
-  }
-
-  static bool has_begun(const Worker& worker) { return worker.counts().cases != 0; }
-
-  const TargetInfo* idle_target() const {
-    const auto idle = std::ranges::find_if(targets_, [&](const TargetInfo* target) {
-      return std::ranges::none_of(workers_,
-                                  [&](const Worker& one) { return &one.target() == target && has_begun(one); });
-    });
-    return idle != targets_.end() ? *idle : nullptr;
   }
 
   Done check_all_have_run() const {
@@ -228,31 +148,12 @@ class Campaign {
     return reviewer_.is_busy() && !is_starved ? options_.jobs - 1 : options_.jobs;
   }
 
-  // Gives the jobs to the workers that have had the fewest turns for their shares.
-  Done take_turns() {
-    const bool is_overtime = now() >= end_;
-    const unsigned jobs = jobs_for_fuzzing();
-    std::vector<std::tuple<bool, double, size_t>> queue;
-    for (const Worker& worker : workers_) {
-      const double turns = std::floor(worker.seconds() / kTurnSeconds) + 0.5;
-      queue.emplace_back(is_overtime && has_begun(worker), turns / shares_[queue.size()], queue.size());
-    }
-    std::ranges::sort(queue);
-    for (size_t place = 0; place < queue.size(); ++place) {
-      const Board::Order order = place < jobs ? Board::Order::kRun : Board::Order::kWait;
-      if (Done given = workers_[std::get<2>(queue[place])].give_order(order); !given) return given;
-    }
-    return {};
-  }
-
   Done tick() {
     std::this_thread::sleep_for(kTick);
     // A longer gap means that we were suspended, or the machine was, which is no fault of the case at hand.
     const double time = now();
     const double seconds = std::min(time - std::exchange(last_tick_, time), 1.0);
-    for (Worker& worker : workers_) {
-      if (Done watched = worker.watch(seconds); !watched) return watched;
-    }
+    if (Done watched = crew_.watch(seconds); !watched) return watched;
     const size_t known_findings = summary_.findings.size();
     if (Done read = read_findings(); !read) return read;
     if (Done reviewed = review(seconds); !reviewed) return reviewed;
@@ -282,24 +183,21 @@ class Campaign {
       timeline = std::move(half);
       sample_seconds_ *= 2;
     }
-    Run::Sample& point = timeline.emplace_back();
-    point.seconds = now();
-    next_sample_ = point.seconds + sample_seconds_;
-    for (Worker& worker : workers_) {
-      point.cases += worker.counts().cases;
-      uint64_t& coverage = point.coverage[worker.target().name];
-      coverage = std::max(coverage, worker.coverage());
-    }
-    return check_corpus_is_writable();
+    timeline.push_back(crew_.sample(now()));
+    next_sample_ = timeline.back().seconds + sample_seconds_;
+    return workspace_.check_corpus_is_writable();
   }
 
   Done read_findings() {
-    uint64_t failing_cases = 0;
-    for (const Worker& worker : workers_) failing_cases += worker.findings();
-    if (std::exchange(failing_cases_, failing_cases) == failing_cases) return {};
+    const uint64_t changes = crew_.findings() + reviewer_.reductions();
+    if (std::exchange(changes_read_, changes) == changes) return {};
 
     auto saved = saved_findings(options_.out);
     if (!saved) return std::unexpected(saved.error());
+    // A folder that has gone counts from 1 if it comes back.
+    std::erase_if(earlier_counts_, [&](const auto& earlier) {
+      return std::ranges::count(*saved, earlier.first, &SavedFinding::signature) == 0;
+    });
     summary_.earlier_findings = 0;
     for (SavedFinding& finding : *saved) {
       const uint64_t earlier_count = earlier_counts_[finding.signature];
@@ -316,14 +214,7 @@ class Campaign {
   }
 
   Done record() {
-    Tally& total = summary_;
-    total = {};
-    for (const Worker& worker : workers_) {
-      const CaseCounts counts = worker.counts();
-      total += counts;
-      total.add(TargetSummary{counts, worker.target().name, worker.seconds()});
-      total.reach += worker.reach();
-    }
+    static_cast<Tally&>(summary_) = crew_.tally();
     summary_.seconds = now();
     summary_.interrupted = Interruptions::arrived != 0;
     summary_.replays = reviewer_.replays();
@@ -331,11 +222,9 @@ class Campaign {
   }
 
   Done wind_down(Board::Order order, double seconds) {
-    for (Worker& worker : workers_) {
-      if (Done given = worker.give_order(order); !given) return given;
-    }
+    if (Done given = crew_.give_order(order); !given) return given;
     const double limit = now() + seconds;
-    while (now() < limit && std::ranges::any_of(workers_, &Worker::is_running)) {
+    while (now() < limit && crew_.is_any_running()) {
       if (order == Board::Order::kFinish && Interruptions::arrived != 0) break;
       if (Done ticked = tick(); !ticked) return ticked;
     }
@@ -352,13 +241,10 @@ class Campaign {
   // Under --passes or --against the shaders reach other code, which says nothing of what they are worth otherwise.
   Done minimise() const {
     if (options_.passes || options_.against) return {};
-    for (const TargetInfo* target : targets_) {
-      // Two workers may each have kept another of two equals, so only one is asked.
-      const auto judge = std::ranges::find_if(workers_, [&](const Worker& worker) {
-        return &worker.target() == target && !worker.useful_inputs().empty();
-      });
-      if (judge == workers_.end()) continue;
-      if (Done removed = minimise_corpus(corpus_of(*target), judge->useful_inputs()); !removed) return removed;
+    for (const TargetInfo* target : workspace_.targets()) {
+      const std::set<std::string>* useful = crew_.useful_inputs(*target);
+      if (useful == nullptr) continue;
+      if (Done removed = minimise_corpus(workspace_.corpus_of(*target), *useful); !removed) return removed;
     }
     return {};
   }
@@ -366,9 +252,10 @@ class Campaign {
   Done stop() {
     Done done = options_.against ? wind_down(Board::Order::kFinish, kReductionSeconds) : Done();
     if (done) done = wind_down(Board::Order::kStop, options_.against ? kReductionSeconds : kStopSeconds);
-    for (Worker& worker : workers_) worker.kill();
+    crew_.kill();
     if (done) done = read_findings();
     if (done) done = finish_reviews();
+    if (done) done = read_findings();
     if (done) done = sample();
     if (done) done = record();
     if (done) done = minimise();
@@ -376,8 +263,7 @@ class Campaign {
   }
 
   const CampaignOptions& options_;
-  const std::vector<const TargetInfo*> targets_;
-  const std::string scratch_;  // Holds copies of the user's shaders, and libFuzzer's features, while the run lasts.
+  const Workspace workspace_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const Interruptions interruptions_;
   std::optional<FolderLock> lock_;
@@ -385,9 +271,8 @@ class Campaign {
   Reviewer reviewer_;
   std::map<std::string, uint64_t> earlier_counts_;
   CampaignSummary summary_;
-  std::deque<Worker> workers_;
-  std::vector<double> shares_;  // Of the time, for each worker.
-  uint64_t failing_cases_ = 0;
+  Crew crew_;
+  uint64_t changes_read_ = 0;
   double end_;  // Of the fuzzing. An interruption brings it forward.
   double review_seconds_ = 0;
   double sample_seconds_ = 0.5;
@@ -404,11 +289,8 @@ std::expected<CampaignSummary, std::string> run_campaign(const CampaignOptions& 
   if (!targets) return std::unexpected(targets.error());
   if (const Done fitted = options.against ? campaign::fit_to_outside(options, *targets) : Done(); !fitted)
     return std::unexpected(fitted.error());
-  for (const std::string& name : options.faults) {
-    if (find_fault(name) == nullptr) {
-      return std::unexpected(fmt::format("there is no fault '{}'; `shakedown list faults` names them", name));
-    }
-  }
+  if (const Done checked = campaign::check_fault_names(options.faults); !checked)
+    return std::unexpected(checked.error());
   if (options.jobs == 0) return std::unexpected("a campaign needs at least one job");
   if (const Done made = make_folder(options.out); !made) return std::unexpected(made.error());
   auto lock = FolderLock::take(options.out, FolderLock::IfHeld::kFail);

@@ -1,8 +1,10 @@
 #include "harness/campaign/merge.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -36,7 +38,9 @@ std::expected<std::vector<fs::path>, std::string> members_of(const fs::path& fol
 
 // Two records of one run were taken at different times.
 void add_runs(Runs& runs, const Runs& more) {
-  const auto progress = [](const StoredRun& run) { return std::tie(run.has_ended, run.seconds, run.cases, run.text); };
+  const auto progress = [](const StoredRun& run) {
+    return std::tie(run.has_ended, run.seconds, run.cases, run.seen, run.error, run.text);
+  };
   for (const auto& [id, run] : more) {
     const auto [held, is_new] = runs.emplace(id, run);
     if (!is_new && progress(held->second) < progress(run)) held->second = run;
@@ -78,6 +82,16 @@ std::expected<Version, std::string> read_version(const SavedFinding& saved) {
     version.digest = hash_text(*contents, hash_text(member.string(), version.digest));
   }
   return version;
+}
+
+// Leaves in `fresh` what `folder` had, or nothing. Where the file system can, `folder` is never missing meanwhile.
+void put_in_place(const fs::path& fresh, const fs::path& folder, std::error_code& error) {
+  if (renameat2(AT_FDCWD, fresh.c_str(), AT_FDCWD, folder.c_str(), RENAME_EXCHANGE) == 0) return;
+  const fs::path beaten = fresh.parent_path() / "beaten.partial";
+  fs::remove_all(beaten, error);
+  if (!error && fs::exists(folder, error)) fs::rename(folder, beaten, error);
+  if (!error) fs::rename(fresh, folder, error);
+  if (!error) fs::remove_all(beaten, error);
 }
 
 class Merger {
@@ -138,7 +152,18 @@ class Merger {
     return std::max(count, counts_.at(signature));
   }
 
-  Done move_in(const Version& version, const fs::path& folder) const {
+  // The files in `place` get what they must say in `folder`.
+  Done bring_up_to_date(const Version& version, const fs::path& place, const fs::path& folder) const {
+    auto record = replay::read_record(place / replay::kFindingRecord);
+    if (!record) return std::unexpected(record.error().message);
+    (*record)["count"] = count_for(version.saved.signature);
+    if (Done written = replay::write_record(place / replay::kFindingRecord, *record); !written) return written;
+    return version.kept ? write_whole_file(place / "report.txt", finding_report(folder, *version.kept)) : Done();
+  }
+
+  Done write_finding(const Version& version) const {
+    const fs::path folder = fs::path(out_) / "findings" / version.saved.signature;
+    if (folder == version.saved.folder) return bring_up_to_date(version, folder, folder);
     const fs::path partial = out_ + "/finding.partial";
     std::error_code error;
     fs::remove_all(partial, error);
@@ -146,23 +171,11 @@ class Merger {
       if (!error) fs::create_directories((partial / member).parent_path(), error);
       if (!error) fs::copy_file(version.saved.folder / member, partial / member, error);
     }
-    const fs::path beaten = out_ + "/beaten.partial";
-    if (!error) fs::remove_all(beaten, error);
-    if (!error && fs::exists(folder, error)) fs::rename(folder, beaten, error);
-    if (!error) fs::rename(partial, folder, error);
-    if (!error) fs::remove_all(beaten, error);
+    if (Done updated = error ? Done() : bring_up_to_date(version, partial, folder); !updated) return updated;
+    if (!error) put_in_place(partial, folder, error);
+    if (!error) fs::remove_all(partial, error);
     if (!error) return {};
     return std::unexpected(fmt::format("cannot copy {} to {}: {}", version.saved.folder, out_, error.message()));
-  }
-
-  Done write_finding(const Version& version) const {
-    const fs::path folder = fs::path(out_) / "findings" / version.saved.signature;
-    if (Done moved = folder == version.saved.folder ? Done() : move_in(version, folder); !moved) return moved;
-    auto record = replay::read_record(folder / replay::kFindingRecord);
-    if (!record) return std::unexpected(record.error().message);
-    (*record)["count"] = count_for(version.saved.signature);
-    if (Done written = replay::write_record(folder / replay::kFindingRecord, *record); !written) return written;
-    return version.kept ? write_whole_file(folder / "report.txt", finding_report(folder, *version.kept)) : Done();
   }
 
   std::string out_;

@@ -55,7 +55,11 @@ Done Process::start(Command command) {
   const std::string& program = command.arguments.front();
   if (access(program.c_str(), X_OK) != 0) return cannot_run(program);
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (!std::string_view(*entry).starts_with("SHAKEDOWN_")) command.environment.emplace_back(*entry);
+    const std::string_view inherited = *entry;
+    const std::string_view name = inherited.substr(0, inherited.find('=') + 1);
+    const bool is_set =
+        std::ranges::any_of(command.environment, [&](std::string_view own) { return own.starts_with(name); });
+    if (!is_set && !name.starts_with("SHAKEDOWN_")) command.environment.emplace_back(inherited);
   }
   const std::vector<char*> arguments = pointers_to(command.arguments);
   const std::vector<char*> environment = pointers_to(command.environment);

@@ -15,7 +15,7 @@ namespace shakedown::campaign {
 
 struct Command {
   std::vector<std::string> arguments;    // The first is the program's path.
-  std::vector<std::string> environment;  // As NAME=VALUE. Of the parent's, those named SHAKEDOWN_* are left out.
+  std::vector<std::string> environment;  // As NAME=VALUE, over the parent's. Its SHAKEDOWN_* are left out.
   int inherited_descriptor;
 };
 

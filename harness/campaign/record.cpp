@@ -22,6 +22,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
 constexpr int kMaxJsonDepth = 16;
+constexpr unsigned kWholeGenerations = 7;
 constexpr const char* kTimeInId = "%Y%m%dT%H%M%SZ";
 
 constexpr auto kCounts = std::to_array<std::pair<const char*, uint64_t CaseCounts::*>>({
@@ -145,6 +146,10 @@ void read_story(const Json& record, Run& run) {
   }
 }
 
+Json parse_run(const std::string& text) {
+  return Json::parse(text, [](int depth, Json::parse_event_t, Json&) { return depth < kMaxJsonDepth; });
+}
+
 // campaign.json has a run's keys for its counts.
 std::expected<StoredRun, std::string> read_run(const std::string& path) {
   auto text = read_whole_file(path);
@@ -152,8 +157,7 @@ std::expected<StoredRun, std::string> read_run(const std::string& path) {
   StoredRun run;
   run.text = std::move(*text);
   try {
-    const Json record =
-        Json::parse(run.text, [](int depth, Json::parse_event_t, Json&) { return depth < kMaxJsonDepth; });
+    const Json record = parse_run(run.text);
     if (record.at("format") != kFormat) return std::unexpected(fmt::format("{} is not of format {}", path, kFormat));
     read_tally(record, run);
     read_story(record, run);
@@ -184,6 +188,32 @@ std::string new_run_id() {
   gmtime_r(&now, &utc);
   std::random_device random;
   return fmt::format("{}-{:08x}{:08x}", time_as_text(utc, kTimeInId), random(), random());
+}
+
+// A record is never deleted, as a copy of the folder would bring it back, or count it twice if it had been added to a
+// sum. But a run that is old stays so whatever is merged in, so shortening it keeps merging free of order.
+Runs shorten_old_runs(Runs& runs) {
+  std::set<std::string> old;
+  for (const auto& [id, run] : runs) old.insert(id);
+  for (unsigned generation = 0; generation < kWholeGenerations; ++generation) {
+    std::set<std::string> followed;
+    for (const auto& [id, run] : runs) {
+      if (old.contains(id)) followed.insert(run.follows.begin(), run.follows.end());
+    }
+    old = std::move(followed);
+  }
+  Runs shortened;
+  for (auto& [id, run] : runs) {
+    if (!old.contains(id)) continue;
+    Json record = parse_run(run.text);
+    for (const char* key : {"replays", "unjudged", "timeline", "passes", "inconclusive", "rules"}) record.erase(key);
+    std::string text = record.dump() + '\n';
+    if (text == run.text) continue;
+    run.text = std::move(text);
+    run.reach = {};
+    shortened[id] = run;
+  }
+  return shortened;
 }
 
 Done write_run_files(const std::string& out, const Runs& runs) {
@@ -238,15 +268,17 @@ std::vector<const Run*> latest_runs(const Runs& runs) {
   return latest;
 }
 
-Done write_runs(const std::string& out, const Runs& runs) {
+Done write_runs(const std::string& out, Runs runs) {
+  shorten_old_runs(runs);
   if (Done written = write_run_files(out, runs); !written) return written;
   const std::vector<const Run*> latest = latest_runs(runs);
   return write_sum(out, sum_of(runs), runs.size(), latest.empty() ? Run() : *latest.back());
 }
 
 std::expected<Recorder, std::string> Recorder::open(const std::string& out, Run& run) {
-  const auto earlier = read_runs(out);
+  auto earlier = read_runs(out);
   if (!earlier) return std::unexpected(earlier.error());
+  const Runs shortened = shorten_old_runs(*earlier);
   Recorder recorder(out);
   recorder.earlier_ = sum_of(*earlier);
   recorder.earlier_runs_ = earlier->size();
@@ -255,9 +287,10 @@ std::expected<Recorder, std::string> Recorder::open(const std::string& out, Run&
   if (run.command == "fuzz") {
     for (const Run* latest : latest_runs(*earlier)) run.follows.insert(latest->id);
   }
-  // The files of earlier runs are not written again, as another `check` may still be at work on its own.
+  // The files of recent runs are not written again, as another `check` may still be at work on its own.
   Done done = make_folder(out + "/runs");
   if (std::error_code ignored; done && fs::is_empty(out + "/runs", ignored)) done = write_run_files(out, *earlier);
+  if (done) done = write_run_files(out, shortened);
   if (done) done = recorder.save(run);
   if (!done) return std::unexpected(done.error());
   return recorder;

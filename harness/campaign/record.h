@@ -80,8 +80,9 @@ Tally sum_of(const Runs& runs);
 // Those that no other follows: the last run, or in a merged folder the last of each shard.
 std::vector<const Run*> latest_runs(const Runs& runs);
 
-// Writes the runs that the folder lacks or has otherwise, and then campaign.json.
-Done write_runs(const std::string& out, const Runs& runs);
+// Writes the runs that the folder lacks or has otherwise, and then campaign.json. Of a run that a week of nights have
+// followed, it keeps only the settings and the counts.
+Done write_runs(const std::string& out, Runs runs);
 
 // Keeps the record of one run while it goes on.
 class Recorder {

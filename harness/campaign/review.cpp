@@ -5,11 +5,14 @@
 
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
 #include <tuple>
 #include <utility>
 
+#include "harness/against/check.h"
+#include "harness/against/shrink.h"
+#include "harness/against/signature.h"
 #include "harness/against/target.h"
+#include "harness/against/triage.h"
 #include "harness/campaign/board.h"
 #include "harness/interruptions.h"
 #include "harness/reduce/case.h"
@@ -47,21 +50,48 @@ std::expected<replay::Case, replay::LoadError> load_original(const std::string& 
   return lock ? replay::load_case(folder) : std::unexpected(replay::LoadError{lock.error()});
 }
 
-std::pair<Outcome, std::string> outcome_of(const replay::Case& replayed) {
+struct Replayed {
+  Outcome outcome;
+  std::string why;
+};
+
+Replayed replay_today(const replay::Case& recorded, const CampaignOptions& options) {
+  const replay::Case replayed = as_of_today(recorded, options);
   const CheckResult result = replay::run_case(replayed);
   replay::Judgement judgement = judge(replayed, result);
   return {judgement.outcome, std::move(judgement.why)};
 }
 
-// A mend may miss the reduced case, or the original.
-std::pair<Outcome, std::string> replay_folder(const std::string& folder, const CampaignOptions& options) {
+// Unless a target has put another in its place.
+Done drop_reduced(const std::string& folder, const replay::Case& stale) {
+  const auto lock = FolderLock::take(folder, FolderLock::IfHeld::kWait);
+  if (!lock) return std::unexpected(lock.error());
+  const std::optional<replay::Case> kept = reduce::load_reduced(folder);
+  if (kept && kept->shader == stale.shader) reduce::remove_reduced(folder);
+  return {};
+}
+
+// A mend may miss the reduced case, or the original. The one that it has not missed must then give way.
+std::expected<Replayed, std::string> replay_folder(const std::string& folder, const CampaignOptions& options) {
   const auto original = load_original(folder);
-  if (!original) return {Outcome::kCannotJudge, original.error().message};
-  auto outcome = outcome_of(as_of_today(*original, options));
+  if (!original) return Replayed{Outcome::kCannotJudge, original.error().message};
   const std::optional<replay::Case> reduced = reduce::load_reduced(folder);
-  if (outcome.first == Outcome::kReproduces || !reduced) return outcome;
-  auto second = outcome_of(as_of_today(*reduced, options));
-  return second.first == Outcome::kReproduces ? second : outcome;
+  Replayed first = replay_today(*original, options);
+  const Replayed second = reduced ? replay_today(*reduced, options) : first;
+  const bool original_fails = first.outcome == Outcome::kReproduces;
+  const bool reduced_fails = second.outcome == Outcome::kReproduces;
+  if (!original_fails && !reduced_fails) return first;
+  Done done = mark_finding(folder, original_fails ? Standing::kSound : Standing::kDoubted);
+  if (done && !reduced_fails) done = drop_reduced(folder, *reduced);
+  if (!done) return std::unexpected(done.error());
+  return original_fails ? first : second;
+}
+
+// A target reduces the findings of an outside one by itself, if it has the time.
+bool needs_reduction(const std::string& folder, bool is_seen) {
+  const std::optional<replay::Case> reduced = reduce::load_reduced(folder);
+  if (!reduced || !reduced->finding) return true;
+  return reduced->against ? against::is_unreduced(*reduced->finding) : is_seen;
 }
 
 // It goes on from what an earlier run has left, if that still shows the bug.
@@ -69,39 +99,36 @@ Done reduce_folder(const std::string& folder, const CampaignOptions& options, do
   const auto began = std::chrono::steady_clock::now();
   const auto seconds = [&] { return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count(); };
   const auto original = load_original(folder);
-  if (!original || original->against) return {};  // A target reduces the findings of an outside one by itself.
+  if (!original) return {};
   const std::optional<replay::Case> earlier = reduce::load_reduced(folder);
   std::expected<replay::Case, std::string> start = std::unexpected("");
   if (earlier) start = reduce::confirm(as_of_today(*earlier, options));
   if (!start) start = reduce::confirm(as_of_today(*original, options));
   if (!start) return {};
 
-  const auto save = [&](const replay::Case& best) -> Done {
-    if (const auto saved = reduce::save_reduced(folder, best); !saved) return std::unexpected(saved.error());
-    if (std::error_code ignored; earlier && earlier->extension != best.extension) {
-      std::filesystem::remove(folder + "/reduced." + earlier->extension, ignored);
-      if (earlier->extension == "spv") std::filesystem::remove(folder + "/reduced.spvasm", ignored);
-    }
-    return {};
-  };
   double last_save = 0;
   const auto save_now_and_then = [&](const reduce::Reduction& so_far) {
     if (seconds() < last_save + kSecondsBetweenSaves || so_far.best.shader == start->shader) return;
     last_save = seconds();
-    std::ignore = save(so_far.best);  // The last save reports any error.
+    std::ignore = reduce::save_reduced(folder, so_far.best);  // The last save reports any error.
   };
   const auto should_stop = [&] { return Interruptions::arrived != 0 || seconds() > limit; };
-  const reduce::Reduction reduction = reduce::reduce_case(*start, {should_stop, save_now_and_then});
-  const bool has_got_nowhere =
-      reduction.end == reduce::Reduction::End::kStopped && reduction.best.shader == start->shader;
-  return has_got_nowhere ? Done() : save(reduction.best);
+  const reduce::Reduction reduction = start->against ? against::shrink(*start, {should_stop})
+                                                     : reduce::reduce_case(*start, {should_stop, save_now_and_then});
+  if (reduction.end == reduce::Reduction::End::kStopped && reduction.best.shader == start->shader) return {};
+  if (start->against && against::blames_target(*start->finding)) {
+    return against::save_later_reduction(options.out, folder, *start, reduction);
+  }
+  const auto saved = reduce::save_reduced(folder, reduction.best);
+  return saved ? Done() : std::unexpected(saved.error());
 }
 
 }  // namespace
 
-void Reviewer::ask_about_earlier(const SavedFinding& finding) {
+Done Reviewer::ask_about_earlier(const SavedFinding& finding) {
   histories_[finding.signature] = {.folder = finding.folder, .is_flaky = finding.standing == Standing::kFlaky};
   queue_.insert({Task::Kind::kReplayEarlier, finding.signature});
+  return finding.standing == Standing::kSound ? mark_finding(finding.folder, Standing::kDoubted) : Done();
 }
 
 void Reviewer::ask_about_seen(const SavedFinding& finding) {
@@ -135,9 +162,9 @@ int Reviewer::perform(const Task& task, double seconds_left) const {
   let_go_();
   const std::string& folder = histories_.at(task.signature).folder;
   if (task.kind < Task::Kind::kReduceNew) {
-    const auto [outcome, why] = replay_folder(folder, options_);
-    fmt::print("{}", why);
-    return kFirstOutcomeStatus + std::to_underlying(outcome);
+    const auto replayed = replay_folder(folder, options_);
+    fmt::print("{}", replayed ? replayed->why : replayed.error());
+    return replayed ? kFirstOutcomeStatus + std::to_underlying(replayed->outcome) : kTargetGaveUp;
   }
   const double share = std::clamp(options_.seconds / 4, kLeastReductionSeconds, kMostReductionSeconds);
   const Done reduced = reduce_folder(folder, options_, std::min(share, seconds_left));
@@ -149,6 +176,7 @@ int Reviewer::perform(const Task& task, double seconds_left) const {
 Done Reviewer::finish(const Task& task, int wait_status) {
   const int status = WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 0;
   if (status == kTargetGaveUp) return std::unexpected(process_.output());
+  if (task.kind >= Task::Kind::kReduceNew) ++reductions_;
   if (status < kFirstOutcomeStatus || status > kFirstOutcomeStatus + std::to_underlying(Outcome::kCannotJudge))
     return {};
 
@@ -163,12 +191,12 @@ Done Reviewer::finish(const Task& task, int wait_status) {
   }
   if (outcome != Outcome::kReproduces) return {};
 
-  const bool needs_reduction = task.kind == Task::Kind::kReplaySeen || !reduce::load_reduced(history.folder);
-  if (needs_reduction && !std::exchange(history.has_reduction, true)) {
+  const bool is_seen = task.kind == Task::Kind::kReplaySeen;
+  if (needs_reduction(history.folder, is_seen) && !std::exchange(history.has_reduction, true)) {
     const bool is_known = options_.known.contains(task.signature);
     queue_.insert({is_known ? Task::Kind::kReduceKnown : Task::Kind::kReduceNew, task.signature});
   }
-  return mark_finding(history.folder, Standing::kSound);
+  return {};
 }
 
 }  // namespace shakedown::campaign

@@ -22,8 +22,8 @@ class Reviewer {
   Reviewer(const CampaignOptions& options, std::function<void()> let_go)
       : options_(options), let_go_(std::move(let_go)) {}
 
-  // Of an earlier run: is it fixed?
-  void ask_about_earlier(const SavedFinding& finding);
+  // Of an earlier run: is it fixed? Until its case has failed again, any case of this run takes its place.
+  Done ask_about_earlier(const SavedFinding& finding);
 
   // Of this run, each time that its count has grown: does it repeat?
   void ask_about_seen(const SavedFinding& finding);
@@ -37,6 +37,9 @@ class Reviewer {
   void kill();
   bool is_busy() const { return process_.is_running(); }
   const std::map<std::string, Run::Replay>& replays() const { return replays_; }
+
+  // Of those that have ended. One may have given a finding another signature.
+  uint64_t reductions() const { return reductions_; }
 
  private:
   struct Task {
@@ -66,6 +69,7 @@ class Reviewer {
   Process process_;
   std::map<std::string, History> histories_;
   std::map<std::string, Run::Replay> replays_;
+  uint64_t reductions_ = 0;
   bool has_given_up_ = false;
 };
 

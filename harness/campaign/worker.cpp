@@ -11,6 +11,7 @@
 #include <cmath>
 #include <filesystem>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include "core/support/hash.h"
@@ -100,27 +101,48 @@ Done Worker::start() {
   if (Done made = make_folder(features_folder_); !made) return made;
   board_->step.reset();
   seconds_on_case_ = 0;
-  return process_.start(command());
-}
 
-Command Worker::command() const {
   // libFuzzer takes a seed of 0 to mean the time of day.
   const uint64_t seed = (hash_combine(seed_, board_->deaths) % INT32_MAX) + 1;
+  Command fuzzing = command(options_.out);
+  fuzzing.arguments.push_back(fmt::format("-seed={}", seed));
+  fuzzing.arguments.push_back("-features_dir=" + features_folder_);
+  fuzzing.arguments.insert(fuzzing.arguments.end(), corpus_folders_.begin(), corpus_folders_.end());
+  fuzzing.environment.push_back(fmt::format("{}={}", kBoardVariable, board_descriptor_));
+  fuzzing.environment.push_back(lean_sanitizer_options());
+  return process_.start(std::move(fuzzing));
+}
+
+Command Worker::command(const std::string& out) const {
   Command command = {
-      .arguments = {options_.program, fmt::format("{}{}", kTargetFlag, target_.name), fmt::format("-seed={}", seed),
-                    "-verbosity=0", "-features_dir=" + features_folder_,
+      .arguments = {options_.program, fmt::format("{}{}", kTargetFlag, target_.name), "-verbosity=0",
                     // The board has the input, and only we know how much of a case's time was spent waiting.
                     "-exact_artifact_path=/dev/null", "-timeout=0"},
-      .environment = {fmt::format("{}={}", kBoardVariable, board_descriptor_),
-                      fmt::format("{}={}", kOutVariable, options_.out),
+      .environment = {fmt::format("{}={}", kOutVariable, out),
                       fmt::format("{}={}", kFaultsVariable, join_names(options_.faults))},
       .inherited_descriptor = board_descriptor_,
   };
-  command.arguments.insert(command.arguments.end(), corpus_folders_.begin(), corpus_folders_.end());
   if (options_.against) command.environment.push_back(fmt::format("{}={}", kAgainstVariable, options_.against->name));
   if (options_.passes)
     command.environment.push_back(fmt::format("{}={}", kPassesVariable, to_string(*options_.passes)));
   return command;
+}
+
+// A target that fuzzes keeps next to nothing of the stacks of allocations, by which a leak is signed. So the input is
+// run alone in one that keeps them.
+std::optional<Finding> Worker::crash_with_whole_stacks(std::string_view step, std::string_view input) const {
+  const std::string scratch = features_folder_ + "-alone";
+  Command alone = command(scratch);
+  alone.arguments.push_back(scratch + "/input");
+  Process process;
+  if (!make_folder(scratch) || !write_whole_file(alone.arguments.back(), input) || !process.start(alone)) return {};
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(options_.seconds_per_case);
+  while (std::chrono::steady_clock::now() < deadline) {
+    if (const std::optional<int> status = process.poll())
+      return crash_finding(step, *status, process.output(), Stopped::kNo);
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return {};
 }
 
 Done Worker::record_death(int wait_status, bool timed_out) {
@@ -137,9 +159,13 @@ Done Worker::record_death(int wait_status, bool timed_out) {
   failing.options.passes = passes ? std::optional(*passes) : std::nullopt;
   if (options_.against) failing = outside_case(target_, input, *options_.against);
   failing.timeout = std::chrono::milliseconds(std::lround(options_.seconds_per_case * 1e3));
-  const auto saved = save_finding(
-      options_.out, crash_finding(step, wait_status, process_.output(), timed_out ? Stopped::kForTime : Stopped::kNo),
-      failing);
+  const std::string output = process_.output();
+  Finding crash = crash_finding(step, wait_status, output, timed_out ? Stopped::kForTime : Stopped::kNo);
+  if (output.contains("allocated from:") || output.contains("allocated by thread")) {
+    if (auto again = crash_with_whole_stacks(step, input); again && again->rule == crash.rule)
+      crash = std::move(*again);
+  }
+  const auto saved = save_finding(options_.out, crash, failing);
   if (!saved) return std::unexpected(saved.error());
   board_->mark_input_fatal();
   ++board_->findings;

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/campaign/board.h"
@@ -47,7 +49,8 @@ class Worker {
 
  private:
   Done start();
-  Command command() const;
+  Command command(const std::string& out) const;
+  std::optional<Finding> crash_with_whole_stacks(std::string_view step, std::string_view input) const;
   Done record_death(int wait_status, bool timed_out);
 
   const CampaignOptions& options_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <set>
 #include <system_error>
 
 #include "harness/reduce/spirv_module.h"
@@ -20,18 +21,43 @@ Done write_assembly(const fs::path& folder, std::string_view name, const replay:
   return write_whole_file(folder / fmt::format("{}.spvasm", name), disassemble(words_of(saved.shader)));
 }
 
+fs::path reduced_file(const fs::path& folder, std::string_view extension) {
+  return folder / fmt::format("{}.{}", kReducedName, extension);
+}
+
+// Those of the case that the record names. The folder may have a user's notes too.
+std::set<fs::path> reduced_shaders(const fs::path& folder) {
+  const auto record = replay::read_record(reduced_file(folder, "json"));
+  if (!record) return {};
+  const std::string name = fs::path((*record)["shader"].get<std::string>()).filename();
+  const std::string_view extension = std::string_view(name).substr(name.find('.') + 1);
+  return {reduced_file(folder, extension), reduced_file(folder, extension == "spv" ? "spvasm" : extension)};
+}
+
 }  // namespace
 
 std::expected<std::string, std::string> save_reduced(const std::string& folder, const replay::Case& reduced) {
+  const std::set<fs::path> earlier = reduced_shaders(folder);
   Done done = make_folder(folder);
-  if (done) done = write_assembly(folder, kReducedName, reduced);
   if (done) done = replay::save_case(folder, kReducedName, reduced);
+  if (done) done = write_assembly(folder, kReducedName, reduced);
   if (!done) return std::unexpected(done.error());
-  return (fs::path(folder) / fmt::format("{}.{}", kReducedName, reduced.extension)).string();
+  const std::set<fs::path> current = reduced_shaders(folder);
+  for (const fs::path& file : earlier) {
+    if (std::error_code ignored; !current.contains(file)) fs::remove(file, ignored);
+  }
+  return reduced_file(folder, reduced.extension).string();
+}
+
+void remove_reduced(const std::string& folder) {
+  const std::set<fs::path> shaders = reduced_shaders(folder);
+  std::error_code ignored;
+  fs::remove(reduced_file(folder, "json"), ignored);
+  for (const fs::path& file : shaders) fs::remove(file, ignored);
 }
 
 std::optional<replay::Case> load_reduced(const std::string& folder) {
-  auto earlier = replay::read_case(fs::path(folder) / fmt::format("{}.json", kReducedName));
+  auto earlier = replay::read_case(reduced_file(folder, "json"));
   return earlier && earlier->alteration.empty() ? std::optional(std::move(*earlier)) : std::nullopt;
 }
 

@@ -10,8 +10,11 @@
 
 namespace shakedown::reduce {
 
-// Writes FOLDER/reduced.EXT, FOLDER/reduced.json, and for a module FOLDER/reduced.spvasm. Gives the shader's path.
+// Writes FOLDER/reduced.EXT, FOLDER/reduced.json, and for a module FOLDER/reduced.spvasm, in place of any earlier
+// reduced case. Gives the shader's path.
 std::expected<std::string, std::string> save_reduced(const std::string& folder, const replay::Case& reduced);
+
+void remove_reduced(const std::string& folder);
 
 // What an earlier run saved there, if it is whole.
 std::optional<replay::Case> load_reduced(const std::string& folder);

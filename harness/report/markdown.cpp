@@ -11,9 +11,16 @@
 namespace shakedown::report {
 namespace {
 
-// GitHub refuses a summary of over 1 MiB.
+constexpr size_t kMaxSummaryBytes = 900'000;  // GitHub refuses one of over 1 MiB.
 constexpr size_t kMaxRows = 100;
 constexpr size_t kMaxInFull = 10;
+
+// What follows the first line is the output of a program.
+std::string markdown_problem(std::string_view problem) {
+  const size_t end = std::min(problem.find('\n'), problem.size());
+  const std::string line = fmt::format("\n**Error:** {}\n", markdown_text(problem.substr(0, end)));
+  return end + 1 < problem.size() ? line + '\n' + markdown_block("", problem.substr(end + 1)) : line;
+}
 
 std::string markdown_row(const Entry& entry) {
   const char* stress = entry.group == Entry::Group::kNew ? "**" : "";
@@ -37,20 +44,24 @@ std::string markdown_in_full(const Entry& entry) {
 
 std::string as_markdown(const Report& report) {
   std::string text = fmt::format("## shakedown: {}\n\n{} {}\n", report.headline(), report.effort(), report.history);
-  if (!report.problems.empty() || !report.notes.empty()) text += '\n';
-  for (const std::string& problem : report.problems) text += fmt::format("- **Error:** {}\n", markdown_text(problem));
-  for (const std::string& note : report.notes) text += fmt::format("- {}\n", markdown_text(note));
+  bool is_whole = true;
+  const auto add = [&](bool is_wanted, const std::string& part) {
+    const bool fits = is_wanted && text.size() + part.size() <= kMaxSummaryBytes;
+    if (fits) text += part;
+    is_whole &= fits;
+  };
+  for (size_t shown = 0; const std::string& problem : report.problems)
+    add(shown++ < kMaxInFull, markdown_problem(problem));
+  if (!report.notes.empty()) text += '\n';
+  for (size_t shown = 0; const std::string& note : report.notes)
+    add(shown++ < kMaxRows, "- " + markdown_text(note) + '\n');
 
   if (!report.entries.empty()) text += "\n| | Finding | Cases | Shader | Note |\n|---|---|--:|--:|---|\n";
-  const size_t rows = std::min(report.entries.size(), kMaxRows);
-  for (size_t index = 0; index < rows; ++index) text += markdown_row(report.entries[index]);
-  if (rows < report.entries.size()) {
-    text += fmt::format("\nAnd {} more, which report.html has.\n", report.entries.size() - rows);
-  }
+  for (size_t shown = 0; const Entry& entry : report.entries) add(shown++ < kMaxRows, markdown_row(entry));
   for (size_t shown = 0; const Entry* entry : report.in(Entry::Group::kNew)) {
-    if (!entry->command.empty() && shown++ < kMaxInFull) text += markdown_in_full(*entry);
+    if (!entry->command.empty()) add(shown++ < kMaxInFull, markdown_in_full(*entry));
   }
-  return text;
+  return is_whole ? text : text + "\nreport.html has more.\n";
 }
 
 }  // namespace shakedown::report

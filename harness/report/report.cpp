@@ -60,12 +60,14 @@ Entry judge_entry(const std::string& signature, const SavedFinding* saved, const
   } else if (const Run::Replay* gone = replayed(Outcome::kGone); gone != nullptr && entry.cases == 0) {
     entry.group = Group::kFixed;
     entry.remark = fmt::format("Replayed: {}.", gone->why);
-  } else if (const Run::Replay* doubt = replayed(Outcome::kCannotJudge)) {
-    if (entry.cases == 0) entry.group = Group::kUnseen;
-    entry.remark = fmt::format("A replay cannot judge it: {}.", doubt->why);
   } else if (entry.cases == 0 && saved->standing == Standing::kGone) {
     entry.group = Group::kFixed;
     entry.remark = "It did not fail when it was last replayed.";
+  } else if (const Run::Replay* doubt = replayed(Outcome::kCannotJudge)) {
+    // Nobody has accepted one that is not listed, and nothing shows that it is mended.
+    if (entry.cases == 0 && entry.note) entry.group = Group::kUnseen;
+    entry.remark = fmt::format("A replay cannot judge it: {}.{}", doubt->why,
+                               entry.cases == 0 && !entry.note ? " It stays new until one can, or it is listed." : "");
   } else if (entry.cases == 0) {
     entry.remark = "An earlier run found it, and it has not been replayed since.";
   }
@@ -80,6 +82,9 @@ bool is_old_news(const Entry& entry, const campaign::Runs& all, const std::vecto
     const Run& run = all.at(id);
     const auto replayed = run.replays.find(entry.signature);
     if (run.seen.contains(entry.signature) || replayed == run.replays.end()) return true;
+    if (replayed->second.outcome == name_of(Outcome::kCannotJudge)) {
+      return find_replay(latest, entry.signature, name_of(Outcome::kGone)) != nullptr;
+    }
     return replayed->second.outcome != name_of(Outcome::kGone) && replayed->second.outcome != Run::Replay::kFlaky;
   };
   return std::ranges::all_of(
@@ -107,7 +112,8 @@ void note_missing_shards(Report& report) {
 void judge_runs(Report& report) {
   std::set<std::string> settings;
   for (const Run& run : report.runs) {
-    if (!run.error.empty()) report.problems.push_back(fmt::format("{} failed: {}", name_of_run(run), run.error));
+    if (!run.error.empty())
+      report.problems.push_back(fmt::format("{} failed: {}", name_of_run(run), cut_short(run.error)));
     if (!run.has_ended) {
       report.notes.push_back(
           fmt::format("{} was killed after {}, or is still going.", name_of_run(run), duration(run.seconds)));
@@ -171,8 +177,9 @@ std::string Report::headline() const {
   std::string text = verdict() == Verdict::kRed     ? count_of(in(Group::kNew).size(), "new finding")
                      : verdict() == Verdict::kGreen ? "No new finding"
                                                     : "The run is broken";
-  for (const Group group : {Group::kKnown, Group::kFixed}) {
-    if (const size_t count = in(group).size(); count > 0) text += fmt::format(", {} {}", count, name_of(group));
+  for (const Group group : {Group::kKnown, Group::kFixed, Group::kUnseen}) {
+    const std::string_view words = group == Group::kUnseen ? "not seen" : name_of(group);
+    if (const size_t count = in(group).size(); count > 0) text += fmt::format(", {} {}", count, words);
   }
   return text;
 }

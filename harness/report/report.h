@@ -29,7 +29,7 @@ struct Entry {
     kNew,
     kKnown,
     kFixed,   // Its case was replayed, and no longer fails.
-    kUnseen,  // No run saw it, and no replay can judge it, as when it is flaky or the folder has no case of it.
+    kUnseen,  // It is flaky or listed, no run saw it, and no replay can judge it.
   };
 
   std::string signature;
@@ -41,7 +41,7 @@ struct Entry {
   std::string oracle = {};
   std::string remark = {};  // What a replay has shown, unless that is just that it fails.
 
-  // These are for a finding that is still open.
+  // These are for a finding that the folder has a case of.
   std::string detail = {};
   std::string size = {};  // As in "6 lines".
   std::vector<Excerpt> excerpts = {};

@@ -1,5 +1,7 @@
 // From a failing case to a folder: pieces, reduction, signatures and the files for a maintainer.
 
+#include <csignal>
+
 #include "harness/against/shrink.h"
 #include "harness/against/signature.h"
 #include "harness/against/triage.h"
@@ -111,6 +113,52 @@ TEST_F(Findings, ThatAreCutShortShareAFolderAndHideNothing) {
   EXPECT_EQ(reduce_and_save(out_, failing("w[0] = w[1] / 3u;"), no_time).value().signature, first.signature);
   Triage(out_).take(failing("w[0] = w[1] / 3u;"), {}).value();
   EXPECT_EQ(saved_findings(out_).value().size(), 2);
+}
+
+TEST_F(Findings, ThatMayNoLongerFailStandForNoOther) {
+  const SavedFinding first = reduce_and_save(out_, failing("w[0] = w[1] / 3u;")).value();
+  Triage triage(out_);
+  const replay::Case twin = failing("w[0] = w[1] / 3u + w[2];");
+  const reduce::CaseOptions no_time = {[] { return true; }};
+  triage.take(twin, no_time).value();
+  mark_finding(first.folder, Standing::kGone).value();
+  triage.take(twin, no_time).value();
+  EXPECT_THAT(saved_findings(out_).value(),
+              testing::Contains(AllOf(testing::Field(&SavedFinding::standing, Standing::kGone),
+                                      testing::Field(&SavedFinding::count, 2))));
+}
+
+TEST_F(Findings, OfAnotherVersionOfTheTargetGiveWay) {
+  const std::string folder = reduce_and_save(out_, failing("w[0] = w[1] / 3u;")).value().folder;
+  replay::Case later = failing("w[0] = w[1] / 3u; // Longer.");
+  later.against->version = "2";
+  reduce_and_save(out_, later).value();
+  EXPECT_EQ(replay::load_case(folder).value().against->version, "2");
+  EXPECT_EQ(reduce::load_reduced(folder).value().against->version, "2");
+}
+
+TEST_F(Findings, ThatAreCutShortAreReducedAndSignedByTheNextCampaign) {
+  // It has no bug but for one constant, which no fuzzer will draw.
+  const std::string target = rewriter("s/ 48813977$/ 1/");
+  replay::Case made = case_against(target, compute("w[3] = w[0] * 2u; w[0] = w[1] ^ 48813977u;"));
+  made.finding = examine(made).result.findings.at(0);
+  const SavedFinding unreduced = reduce_and_save(out_, made, {[] { return true; }}).value();
+  const auto stop_when_signed = [](const CampaignSummary& so_far) {
+    if (!so_far.findings.empty()) std::raise(SIGINT);
+  };
+  const CampaignSummary summary = run_campaign({.seconds = 240,
+                                                .out = out_,
+                                                .targets = {"folding"},
+                                                .seed = 1,
+                                                .against = probe(target).value(),
+                                                .program = SHAKEDOWN_BINARY_DIR "/shakedown",
+                                                .on_progress = stop_when_signed})
+                                      .value();
+  const std::string folder = summary.findings.at(0).folder;
+  EXPECT_NE(folder, unreduced.folder);
+  EXPECT_EQ(saved_findings(out_).value().size(), 1);
+  EXPECT_THAT(reduce::load_reduced(folder).value().shader, Not(HasSubstr("*")));
+  EXPECT_TRUE(std::filesystem::exists(folder + "/upstream/report.md"));
 }
 
 TEST_F(Findings, ComeFromACampaignWithTheTargetsVersion) {

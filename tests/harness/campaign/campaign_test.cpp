@@ -119,7 +119,10 @@ TEST_F(Campaign, GoesOnAfterAFindingAndResumesWithoutLosingIt) {
   options.faults = {};
   const CampaignSummary second =
       run_until([](const CampaignSummary& so_far) { return so_far.cases > 0 && !so_far.replays.empty(); });
-  EXPECT_EQ(report::read_report(options.out, {}).value().headline(), "No new finding, 1 fixed");
+  const report::Report mended = report::read_report(options.out, {}).value();
+  EXPECT_EQ(mended.headline(), "No new finding, 1 fixed");
+  EXPECT_THAT(as_html(mended), testing::AllOf(HasSubstr("OpEntryPoint"), HasSubstr(mended.entries.at(0).command)));
+  EXPECT_EQ(shell(fmt::format(R"(cd "{}" && {})", options.out, mended.entries[0].command)).first, 0);
   EXPECT_THAT(second.findings, IsEmpty());
   EXPECT_EQ(second.earlier_findings, 1U);
   const nlohmann::json record = json_of(options.out + "/campaign.json");
@@ -150,6 +153,105 @@ TEST_F(Campaign, ReplaysAndReducesAFindingAndDoesNotStopForAKnownOne) {
   options.stop_at_first = true;
   EXPECT_TRUE(run_until([](const CampaignSummary& so_far) { return !so_far.findings.empty(); }).interrupted);
   EXPECT_EQ(report::read_report(options.out, options.known).value().headline(), "No new finding, 1 known");
+}
+
+// Shows register-on-scratch under lower_locals_to_regs alone.
+replay::Case case_with_an_array() {
+  replay::Case made = {.shader = "void main(){float a[2];gl_FragDepth=a[int(gl_FrontFacing)];}",
+                       .extension = "frag",
+                       .load = {.roads = Roads::kOwn},
+                       .options = {.passes = PassList{find_pass("lower_locals_to_regs")}},
+                       .faults = {"register-on-scratch"}};
+  made.finding = replay::run_case(made).findings.at(0);
+  return made;
+}
+
+replay::Case emptied(replay::Case failing) {
+  failing.shader = "void main(){}";
+  return failing;
+}
+
+TEST_F(Campaign, ASmallCaseThatNoLongerFailsGivesWayWithNoReplay) {
+  const replay::Case failing = case_with_an_array();
+  const std::string kept = save_finding(options.out, *failing.finding, emptied(failing)).value().folder;
+  ASSERT_TRUE(write_whole_file(folder + "/a.frag", failing.shader));
+  options.corpus_folders = {folder + "/a.frag"};
+  options.targets = {"glsl"};
+  options.faults = failing.faults;
+  options.passes = failing.options.passes;
+  options.stop_at_first = true;
+  ASSERT_TRUE(run_campaign(options));
+  EXPECT_TRUE(reduce::confirm(replay::load_case(kept).value()));
+}
+
+TEST_F(Campaign, CheckKeepsASmallerCaseOnlyIfItStillFails) {
+  const replay::Case failing = case_with_an_array();
+  const std::string kept = save_finding(options.out, *failing.finding, emptied(failing)).value().folder;
+  ASSERT_TRUE(reduce::save_reduced(kept, emptied(failing)));
+  for (const char* padding : {"", "// longer"}) {
+    ASSERT_TRUE(write_whole_file(folder + "/a.frag", failing.shader + padding));
+    shell(fmt::format(R"(shakedown check "{}/a.frag" --road own --passes lower_locals_to_regs --fault {} --out "{}")",
+                      folder, failing.faults[0], options.out));
+    EXPECT_EQ(replay::load_case(kept).value().shader, failing.shader);
+  }
+  EXPECT_FALSE(reduce::load_reduced(kept));
+  EXPECT_EQ(saved_findings(options.out).value().at(0).count, 3U);
+}
+
+TEST_F(Campaign, OfAnOriginalAndAReducedCaseTheOneThatNoLongerFailsGivesWay) {
+  const replay::Case failing = case_with_an_array();
+  options.targets = {"folding"};
+  options.faults = failing.faults;
+  options.passes = PassList();
+  const auto replay_folder = [&](const char* name, const replay::Case& original, const replay::Case& reduced) {
+    options.out = folder + name;
+    EXPECT_TRUE(reduce::save_reduced(save_finding(options.out, *failing.finding, original).value().folder, reduced));
+    const CampaignSummary summary = run_until([](const CampaignSummary& so_far) { return !so_far.replays.empty(); });
+    EXPECT_EQ(summary.replays.at(failing.finding->signature()).outcome, "reproduces");
+    return saved_findings(options.out).value().at(0);
+  };
+  EXPECT_EQ(replay_folder("/1", emptied(failing), failing).standing, Standing::kDoubted);
+  const SavedFinding second = replay_folder("/2", failing, emptied(failing));
+  EXPECT_EQ(second.standing, Standing::kSound);
+  EXPECT_TRUE(reduce::confirm(reduce::load_reduced(second.folder).value_or(failing)));
+}
+
+TEST_F(Campaign, ALeakIsSignedInAProcessThatKeepsWholeStacks) {
+  options.targets = {"spirv"};
+  options.stop_at_first = true;
+  options.program = folder + "/worker";
+  ASSERT_TRUE(write_whole_file(options.program, fmt::format(R"(#!/bin/sh
+'{}/shakedown' "$@" -runs=10
+echo '==1==ERROR: LeakSanitizer: detected memory leaks
+Direct leak of 4 byte(s) in 1 object(s) allocated from:
+    #0 0x1 in malloc (a+0x1)'
+case $ASAN_OPTIONS in malloc_context_size=2:*) exit 1 ;; esac
+echo '    #1 0x2 in shakedown::ssa::opt_dce(Shader&) passes/ssa/opt_dce.cpp:3:5'
+exit 1
+)",
+                                                            SHAKEDOWN_BINARY_DIR)));
+  fs::permissions(options.program, fs::perms::owner_all);
+  EXPECT_THAT(run_campaign(options).value().findings.at(0).signature, StartsWith("crash-leak-opt_dce-"));
+}
+
+TEST_F(Campaign, ATargetHasLeanSanitizerOptionsAndAnOutsideCompilerTheUsers) {
+  const auto script = [&](const char* name, std::string_view command) {
+    const std::string path = fmt::format("{}/{}", folder, name);
+    write_whole_file(path, fmt::format("#!/bin/sh\necho $ASAN_OPTIONS >\"$0.txt\"\nexec {} \"$@\"\n", command)).value();
+    fs::permissions(path, fs::perms::owner_all);
+    return path;
+  };
+  options.program = script("worker", replay::shell_word(options.program));
+  options.against =
+      against::probe(fmt::format("cmd:{} {{in}} {{out}}", replay::shell_word(script("compiler", "cp")))).value();
+  options.targets = {"spirv"};
+  const char* const given = std::getenv("ASAN_OPTIONS");
+  const std::string before = given != nullptr ? given : "";
+  setenv("ASAN_OPTIONS", "redzone=32", /*replace=*/1);
+  run_until([](const CampaignSummary& so_far) { return so_far.conclusive > 0; });
+  setenv("ASAN_OPTIONS", before.c_str(), /*replace=*/1);
+  EXPECT_THAT(text_of(folder + "/worker.txt"), testing::MatchesRegex("malloc_context_size=2:.*:redzone=32\n"));
+  EXPECT_EQ(text_of(folder + "/compiler.txt"), "redzone=32\n");
 }
 
 TEST_F(Campaign, DropsTheShadersOfItsCorpusThatAddNothing) {
@@ -206,6 +308,9 @@ TEST_F(Campaign, ANightIsItsShardsMergedAndReportedOn) {
   };
   EXPECT_EQ(night("", "report").first, 2);
   EXPECT_EQ(night("", "fuzz --shard 3/2").first, 2);
+  for (const char* job : {"--time 0.01 --shard 1/2", "fuzz --time 0.01 --shards 2", "report --shard=1/2"}) {
+    EXPECT_THAT(night("", job), testing::Pair(2, testing::ContainsRegex("ci/nightly: .*--shard"))) << job;
+  }
   ASSERT_EQ(night("CI_NODE_INDEX=2 CI_NODE_TOTAL=3", "fuzz --time 0.01 --target folding").first, 0);
   ASSERT_EQ(night("", "fuzz --shard 1/3 --time 0.01 --target folding").first, 0);
   const auto [status, output] = night(fmt::format(R"(GITHUB_STEP_SUMMARY="{}/summary")", folder), "report");
@@ -217,6 +322,12 @@ TEST_F(Campaign, ANightIsItsShardsMergedAndReportedOn) {
   // A night that never began is not reported as the last one again.
   EXPECT_EQ(night("", "fuzz --fault no-such-fault").first, 2);
   EXPECT_EQ(night("", "report").first, 2);
+  EXPECT_EQ(json_of(folder + "/campaign/campaign.json")["runs"], 2);
+
+  // As a lone artifact is unpacked.
+  fs::remove_all(folder + "/shards");
+  fs::rename(folder + "/campaign", folder + "/shards");
+  EXPECT_EQ(night("", "report").first, 0);
   EXPECT_EQ(json_of(folder + "/campaign/campaign.json")["runs"], 2);
 }
 

@@ -1,11 +1,27 @@
 #include "harness/campaign/merge.h"
 
+#include <fcntl.h>
+
+#include <cstdio>
+#include <functional>
 #include <map>
 
 #include "harness/campaign/corpus.h"
 #include "harness/reduce/store.h"
 #include "harness/replay/record.h"
 #include "tests/harness/campaign/folders.h"
+
+namespace {
+std::function<void()> after_rename;
+}
+
+// Stands in for the C library's, so that a test can see a folder as a death would leave it.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" int rename(const char* from, const char* to) noexcept {
+  const int result = renameat(AT_FDCWD, from, AT_FDCWD, to);
+  if (after_rename) after_rename();
+  return result;
+}
 
 namespace shakedown {
 namespace {
@@ -68,6 +84,43 @@ TEST_F(Merge, CountsOnceWhatShardsHaveInherited) {
   EXPECT_EQ(campaign::latest_runs(runs).size(), 2U);
 }
 
+TEST_F(Merge, ShortensOldRunsAlikeInAnyOrder) {
+  add_run("old", {bug("")});
+  ASSERT_TRUE(merge({"old"}, "long"));
+  const auto whole_runs = [&](std::string_view name) {
+    const campaign::Runs runs = campaign::read_runs(at(name)).value();
+    return std::ranges::count_if(runs, [](const auto& run) { return !run.second.timeline.empty(); });
+  };
+  for (int night = 0; night < 11; ++night) add_run("long", {});
+  EXPECT_EQ(whole_runs("long"), 8);
+  add_run("old", {bug("")});
+
+  ASSERT_TRUE(merge({"old", "long"}, "a") && merge({"long"}, "b") && merge({"old"}, "b") && merge({"a", "b"}, "old"));
+  EXPECT_EQ(whole_runs("a"), 7 + 1);
+  EXPECT_EQ(cases_in("a"), 1300U);
+  EXPECT_EQ(saved_findings(at("a")).value().at(0).count, 2U);
+  for (const char* other : {"b", "old"}) EXPECT_EQ(files_of(other), files_of("a")) << other;
+}
+
+TEST_F(Merge, HasEachFindingAndItsCountAtEveryMoment) {
+  for (int count = 0; count < 2; ++count) save("out", bug(""), "larger");
+  save("better", bug(""), "small");
+  if (renameat2(AT_FDCWD, at("out").c_str(), AT_FDCWD, at("better").c_str(), RENAME_EXCHANGE) != 0) {
+    GTEST_SKIP() << "this file system cannot swap two folders";
+  }
+  renameat2(AT_FDCWD, at("out").c_str(), AT_FDCWD, at("better").c_str(), RENAME_EXCHANGE);
+
+  std::vector<uint64_t> counts;
+  after_rename = [&] {
+    const std::vector<SavedFinding> findings = saved_findings(at("out")).value();
+    counts.push_back(findings.empty() ? 0 : findings[0].count);
+  };
+  EXPECT_TRUE(merge({"better"}, "out"));
+  after_rename = nullptr;
+  EXPECT_THAT(counts, testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(2U)));
+  EXPECT_EQ(read(fmt::format("out/findings/{}/shader.comp", bug("").signature())), "small");
+}
+
 TEST_F(Merge, PrefersACaseThatRepeatsAndThenOneThatIsReduced) {
   ASSERT_TRUE(mark_finding(save("flaky", bug(""), "1").folder, Standing::kFlaky));
   save("small", bug(""), "22");
@@ -112,6 +165,20 @@ TEST_F(Merge, ChangesNothingIfAFolderIsDamaged) {
   EXPECT_THAT(merge({"good", "bad"}, "out").error(), testing::HasSubstr("cut.json is not the record"));
   EXPECT_THAT(merge({"good", "absent"}, "out").error(), testing::HasSubstr("absent is not the folder of a campaign"));
   EXPECT_THAT(files_of("out"), testing::IsEmpty());
+}
+
+TEST_F(Folders, AReducedCaseLeavesNoFileOfTheOneBefore) {
+  write("notes/reduced.txt", "the user's");
+  const auto files_after = [&](std::string extension) {
+    EXPECT_TRUE(reduce::save_reduced(at("notes"), {"1234", std::move(extension)}));
+    std::string names;
+    const auto files = campaign::files_under(at("notes")).value();
+    for (const std::filesystem::path& file : files) names += file.extension();
+    return names;
+  };
+  EXPECT_EQ(files_after("spvasm"), ".json.spvasm.txt");
+  EXPECT_EQ(files_after("spv"), ".json.spv.spvasm.txt");
+  EXPECT_EQ(files_after("comp"), ".comp.json.txt");
 }
 
 TEST_F(Folders, ACaseThatNoLongerFailsGivesWayToALargerOne) {

@@ -81,13 +81,32 @@ TEST_F(Reports, AFindingIsFixedOnlyWhenAReplayShowsThatItIsGone) {
   add_run("out", {});
   EXPECT_EQ(report().verdict(), Report::Verdict::kRed);
   add_replay(bug(""), "cannot judge");
-  EXPECT_EQ(report().in(Entry::Group::kUnseen).size(), 1U);
+  EXPECT_EQ(report().headline(), "1 new finding");
+  EXPECT_THAT(as_markdown(report()), HasSubstr("A replay cannot judge it: why."));
+  EXPECT_EQ(report(known).headline(), "No new finding, 1 not seen");
   add_replay(bug(""), "gone");
   EXPECT_EQ(report().headline(), "No new finding, 1 fixed");
 
   add_replay(bug(""), "gone");
   EXPECT_EQ(report().headline(), "No new finding");
   EXPECT_EQ(report(known).headline(), "No new finding, 1 fixed");
+
+  // Once it has been found fixed, a case that has grown too old to judge does not open it again.
+  ASSERT_TRUE(mark_finding(at("out/findings/" + bug("").signature()), Standing::kGone));
+  for (int night = 0; night < 2; ++night) {
+    add_replay(bug(""), "cannot judge");
+    EXPECT_EQ(report().headline(), "No new finding");
+  }
+}
+
+TEST_F(Reports, TheSummaryIsNeverTooLongForGitHub) {
+  shakedown::Run failed;
+  failed.error = "the target gave up\n" + std::string(2 << 20, '`');
+  add_run("out", {bug("a"), bug("b")}, "", failed);
+  const std::string summary = as_markdown(report({{bug("a").signature(), std::string(1 << 20, 'n')}}));
+  EXPECT_LT(summary.size(), 1U << 20);
+  EXPECT_THAT(summary, testing::AllOf(HasSubstr("failed: the target gave up\n"), HasSubstr(bug("b").signature()),
+                                      testing::EndsWith("report.html has more.\n")));
 }
 
 TEST_F(Reports, WhatCannotBeReplayedIsNeverCalledFixed) {
