@@ -11,6 +11,7 @@
 #include "cli/terminal.h"
 #include "harness/campaign/campaign.h"
 #include "harness/campaign/record.h"
+#include "harness/markup.h"
 #include "harness/plural.h"
 #include "harness/replay/judgement.h"
 #include "harness/report/figures.h"
@@ -117,7 +118,7 @@ void print_json(const CampaignSummary& summary, const KnownFindings& known) {
                {"findings", findings}};
   line["corpus"] = {{"files", summary.corpus_files}, {"passed_over", summary.passed_over}};
   campaign::write_reach(summary.reach, line);
-  fmt::print("{}\n", line.dump(-1, ' ', false, json::error_handler_t::replace));
+  fmt::print("{}", json_line(line));
 }
 
 }  // namespace

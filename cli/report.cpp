@@ -27,7 +27,7 @@ void print_report_json(const report::Report& made) {
       members.push_back({{"signature", entry->signature}, {"cases", entry->cases}, {"flaky", entry->is_flaky}});
     }
   }
-  fmt::print("{}\n", line.dump(-1, ' ', false, json::error_handler_t::replace));
+  fmt::print("{}", json_line(line));
 }
 
 void print_report(const report::Report& made, const std::string& folder) {
