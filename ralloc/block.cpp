@@ -9,6 +9,8 @@ namespace shakedown::ralloc {
 static_assert(sizeof(Block) == 64 && sizeof(Piece) % 8 == 0);
 
 constinit Slabs slabs;
+constinit std::atomic<uintptr_t> start_of_slabs = UINTPTR_MAX;
+constinit std::atomic<uintptr_t> end_of_slabs = 0;
 
 Object piece_at(Block& buffer, const void* address) {
   if (LinearBuffer::of(buffer).limit > buffer.size) return {};  // Another thread is just now taking this slot.

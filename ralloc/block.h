@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -106,10 +107,14 @@ inline Block& top_of(Block& block) {
   return *top;
 }
 
-void show_to_leak_sanitizer(const alloc::Slab& slab);
+void on_new_slab(const alloc::Slab& slab);
 
-using Slabs = alloc::Slabs<Block, show_to_leak_sanitizer>;
+using Slabs = alloc::Slabs<Block, on_new_slab>;
 extern constinit Slabs slabs;
+
+// Every slab lies between these.
+extern constinit std::atomic<uintptr_t> start_of_slabs;
+extern constinit std::atomic<uintptr_t> end_of_slabs;
 
 // The block, alive or freed, that `address` points into. Null for any other address, valid or not.
 inline Block* block_at(const void* address) {

@@ -21,7 +21,7 @@ void Call::reject(const void* argument) const {
 void Call::misuse(const char* what, const Object& object) const {
   const Lock lock;
   report_and_halt("error: " + std::string(function_) + " was given " + what,
-                  describe_stack("called in", *callers_of(frame_, thread.bounds)) +
+                  describe_stack("called in", *thread.stacks.callers_of(frame_)) +
                       (object ? describe_object("block", object) : ""));
 }
 

@@ -15,7 +15,7 @@ extern constinit bool checking;
 
 struct Thread {
   uint64_t number;
-  StackBounds bounds;
+  StackReader stacks = {};
   Heap heap = {};
   Reach reach = {};  // Of its last check.
   uint64_t roots_at_last_check = 0;
@@ -34,7 +34,7 @@ class Call {
         function_(function),
         frame_(__builtin_frame_address(0)) {}
 
-  const Stack* stack() const { return checking ? callers_of(frame_, thread.bounds) : nullptr; }
+  const Stack* stack() const { return checking ? thread.stacks.callers_of(frame_) : nullptr; }
 
   // The block that an argument names. With checks on, a pointer to anything but a live block ends the program.
   Block& block(const void* argument) const {

@@ -1,6 +1,7 @@
 #include "ralloc/check.h"
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -14,6 +15,7 @@
 #include "ralloc/reach.h"
 #include "ralloc/recorder.h"
 #include "ralloc/shared.h"
+#include "ralloc/stale.h"
 #include "ralloc/symbols.h"
 
 namespace shakedown::ralloc {
@@ -22,7 +24,12 @@ namespace {
 // By root, the freed blocks that its last check saw pointers to.
 constinit Shared<std::unordered_map<const Block*, std::vector<const Block*>>> pins_of_roots;
 
-void pin_for(Block& root, std::vector<const Block*> freed) {
+void pin_freed_targets(const Reach& reach) {
+  std::vector<const Block*> freed;
+  for (const Reach::Edge& edge : reach.strays()) {
+    if (edge.target.block->state == State::kFreed) freed.push_back(edge.target.block);
+  }
+  Block& root = reach.top();
   root.is_checked = true;
   std::vector<const Block*>& pinned = (*pins_of_roots)[&root];
   if (pinned == freed) return;
@@ -31,32 +38,53 @@ void pin_for(Block& root, std::vector<const Block*> freed) {
 }
 
 // As in "make_shader+8 > make_block+16", which ends with the word that `edge` stands for.
-std::string path_to(const Reach& reach, const Reach::Edge& edge) {
+std::string path_to(const std::vector<Reach::Edge>& reached, const Reach::Edge& edge) {
   constexpr size_t kMostSteps = 8;
   std::string path;
   size_t steps = 0;
-  for (const Reach::Edge* at = &edge; at->holder != Reach::kNoHolder; at = &reach.reached()[at->holder]) {
+  for (const Reach::Edge* at = &edge; at->holder != Reach::kNoHolder; at = &reached[at->holder]) {
     if (++steps > kMostSteps) return "... > " + path;
-    const Stack& made = *reach.reached()[at->holder].target.cell->made;
+    const Stack& made = *reached[at->holder].target.cell->made;
     path.insert(0, site_of(made).function + "+" + std::to_string(at->offset) + (path.empty() ? "" : " > "));
   }
   return path;
 }
 
-void report_stray(const Reach& reach, const Reach::Edge& edge, std::string_view pass) {
-  const Object& holder = reach.reached()[edge.holder].target;
+Finding finding_of(const Object& holder, const Reach::Edge& edge) {
   const Object& target = edge.target;
   const bool is_freed = target.block->state == State::kFreed;
-  const Finding finding = {is_freed ? Rule::kDangling : Rule::kEscape, holder.cell->made,
-                           field_offset(*holder.cell, edge.offset), target.cell->made,
-                           is_freed ? target.block->freed : nullptr};
-  const bool counts = report(finding, pass, [&] {
+  return {is_freed ? Rule::kDangling : Rule::kEscape, holder.cell->made,
+          field_offset(*holder.cell, edge.offset),    target.cell->made,
+          is_freed ? target.block->freed : nullptr,   word_at(holder.bytes())};
+}
+
+void report_stray(const std::vector<Reach::Edge>& reached, const Reach::Edge& edge, std::string_view pass) {
+  const Object& holder = reached[edge.holder].target;
+  const Finding finding = finding_of(holder, edge);
+  report(finding, pass, [&] {
     return "  The pointer at offset " + std::to_string(edge.offset) +
-           (is_freed ? " leads to freed memory.\n" : " leads out of the tree, to a block that may be freed first.\n") +
-           "  path      " + path_to(reach, edge) + "\n" + describe_object("holder", holder) +
-           describe_object("target", target) + describe_owners(target);
+           (finding.rule == Rule::kDangling ? " leads to freed memory.\n"
+                                            : " leads out of the tree, to a block that may be freed first.\n") +
+           "  path      " + path_to(reached, edge) + "\n" + describe_object("holder", holder) +
+           describe_class(finding.first_word) + describe_object("target", edge.target) + describe_owners(edge.target);
   });
-  if (counts && recording) record_breach(holder, finding.rule, pass);
+  if (recording) record_breach(holder, finding.rule, pass);
+}
+
+void report_strays(const Reach& reach, std::string_view pass) {
+  std::optional<SoundPaths> sound;
+  for (const Reach::Edge& edge : reach.strays()) {
+    const Object& holder = reach.reached()[edge.holder].target;
+    if (!counts(finding_of(holder, edge))) continue;
+    if (!crosses_stale_field(reach, edge.holder)) {
+      report_stray(reach.reached(), edge, pass);
+      continue;
+    }
+    if (!sound) sound.emplace(reach);
+    if (const std::optional<uint32_t> position = sound->position_of(holder)) {
+      report_stray(sound->reached(), {edge.target, *position, edge.offset}, pass);
+    }
+  }
 }
 
 // What garbage owns is left out, and so are a linear context's children, which cannot be freed alone.
@@ -85,22 +113,17 @@ void check_root(const Call& call, const void* root, const char* name, bool was_s
   const Object object = object_at(root);
   if (!object || !object.block->is_alive()) call.reject(root);
   Reach& reach = call.thread.reach;
-  reach.update(object);
+  const bool has_changed = reach.update(object);
 
   const Lock lock;
-  std::vector<const Block*> freed;
-  std::vector<const std::byte*> frozen;
-  for (const Reach::Edge& edge : reach.strays()) {
-    const State state = edge.target.block->state;
-    if (state == State::kFreed) freed.push_back(edge.target.block);
-    if (state == State::kFrozen) frozen.push_back(edge.target.bytes());
-    if (state != State::kFrozen) report_stray(reach, edge, pass);
+  if (has_changed) {
+    report_strays(reach, pass);
+    pin_freed_targets(reach);
   }
   if (was_swept) report_garbage(reach, pass);
-  report_trespasses(call.thread, pass, std::move(frozen));
+  report_trespasses(call.thread, pass);
   blame_new_roots(call.thread, top_of(reach.top()), pass);
   if (recording) record_step(call.thread, reach, pass);
-  pin_for(reach.top(), std::move(freed));
   call.thread.heap.after_check();
 }
 

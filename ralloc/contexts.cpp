@@ -128,14 +128,13 @@ void* ralloc_parent(const void* block) {
 size_t ralloc_total_size(const void* block) { return block == nullptr ? 0 : total_size(Call().block(block)); }
 
 void ralloc_print_info(FILE* file, const void* block, unsigned flags) {
-  constexpr unsigned kSummaryOnly = 1;
   if (block == nullptr) return;
   const Block& top = Call().block(block);
   const Lock lock;
   std::vector<const Block*> owners;
   size_t count = 0;
   for (const Block* at = &top; at != nullptr; at = next_owned(*at, top), ++count) {
-    if ((flags & kSummaryOnly) != 0) continue;
+    if ((flags & RALLOC_PRINT_INFO_SUMMARY_ONLY) != 0) continue;
     while (!owners.empty() && owners.back() != at->owner) owners.pop_back();
     const std::string site = at->made == nullptr ? "" : ", from " + site_of(*at->made).function;
     std::fprintf(file, "%*s%p %s of %u bytes%s\n", static_cast<int>(2 * owners.size()), "",

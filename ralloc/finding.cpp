@@ -16,18 +16,18 @@
 namespace shakedown::ralloc {
 namespace {
 
-struct HashFinding {
-  size_t operator()(const Finding& finding) const {
-    return hash_combine(
-        finding.subject->key + finding.offset.value_or(0),
-        reinterpret_cast<uintptr_t>(finding.target_made) ^ (reinterpret_cast<uintptr_t>(finding.target_freed) << 1));
-  }
-};
+enum class Verdict : uint8_t { kSuppressed, kCounts, kReported };
 
 // Most findings are met again at every check, so the verdict on their stacks is kept.
-constinit Shared<std::unordered_map<Finding, bool, HashFinding>> verdicts;
+constinit Shared<std::unordered_map<Finding, Verdict, HashFinding>> verdicts;
 constinit Shared<std::set<std::tuple<Rule, std::string, std::optional<uint32_t>>>> printed_sites;
 constinit size_t findings = 0;
+
+Verdict& verdict_on(const Finding& finding) {
+  const auto [entry, is_new] = verdicts->try_emplace(finding, Verdict::kSuppressed);
+  if (is_new && !is_suppressed(finding)) entry->second = Verdict::kCounts;
+  return entry->second;
+}
 
 void print(const std::string& text) {
   const std::string path = for_this_process(options().log_path);
@@ -48,12 +48,19 @@ std::string when(std::string_view pass) {
 
 }  // namespace
 
+size_t HashFinding::operator()(const Finding& finding) const {
+  return hash_combine(
+      finding.subject->key + finding.offset.value_or(0),
+      reinterpret_cast<uintptr_t>(finding.target_made) ^ (reinterpret_cast<uintptr_t>(finding.target_freed) << 1));
+}
+
+bool counts(const Finding& finding) { return verdict_on(finding) != Verdict::kSuppressed; }
+
 bool report(const Finding& finding, std::string_view pass, FunctionRef<std::string()> details) {
   const Lock lock;
-  const auto [verdict, is_new] = verdicts->try_emplace(finding);
-  if (!is_new) return verdict->second;
-  if (is_suppressed(finding)) return false;
-  verdict->second = true;
+  Verdict& verdict = verdict_on(finding);
+  if (verdict != Verdict::kCounts) return verdict == Verdict::kReported;
+  verdict = Verdict::kReported;
   if (!printed_sites->emplace(finding.rule, site_of(*finding.subject).place, finding.offset).second) return true;
 
   ++findings;
@@ -100,6 +107,12 @@ std::string describe_object(std::string_view role, const Object& object) {
   text += "\n" + describe_stack("made in", *cell.made);
   if (object.block->state == State::kFreed) text += describe_stack("freed in", *object.block->freed);
   return text;
+}
+
+std::string describe_class(const void* first_word) {
+  std::string text;
+  for (const std::string& name : classes_of(first_word)) text += (text.empty() ? "    of class " : " : ") + name;
+  return text.empty() ? "" : text + "\n";
 }
 
 std::string describe_owners(const Object& object) {

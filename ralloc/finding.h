@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "core/support/function_ref.h"
@@ -27,8 +28,14 @@ struct Finding {
   std::optional<uint32_t> offset = {};
   const Stack* target_made = nullptr;
   const Stack* target_freed = nullptr;
+  const void* first_word = nullptr;  // Of the holder, which tells its C++ class. The stack stands for it in a key.
 
-  bool operator==(const Finding&) const = default;
+  auto key() const { return std::tie(rule, subject, offset, target_made, target_freed); }
+  bool operator==(const Finding& other) const { return key() == other.key(); }
+};
+
+struct HashFinding {
+  size_t operator()(const Finding& finding) const;
 };
 
 // The elements of an array share their offsets.
@@ -39,8 +46,11 @@ inline uint32_t field_offset(const Cell& cell, uint32_t offset) {
 // In place of the name of a pass.
 inline constexpr std::string_view kOutsidePasses = "(no pass)";
 
+// Whether it is not suppressed. Hold the Lock.
+bool counts(const Finding& finding);
+
 // Prints it, unless it is suppressed or its rule, site and offset have been printed before. `details` gives the lines
-// under the headline. Says whether it counts, which is whether it is not suppressed.
+// under the headline. Says whether it counts.
 bool report(const Finding& finding, std::string_view pass, FunctionRef<std::string()> details);
 
 // For a call that cannot go on, such as a second free.
@@ -55,6 +65,7 @@ void forget_findings_of_parent();
 // Lines of a report.
 std::string describe_stack(std::string_view title, const Stack& stack);
 std::string describe_object(std::string_view role, const Object& object);
+std::string describe_class(const void* first_word);
 std::string describe_owners(const Object& object);
 
 }  // namespace shakedown::ralloc

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <map>
 #include <string>
+#include <unordered_map>
 #include <utility>
 
 #include "ralloc/finding.h"
@@ -47,28 +47,41 @@ class FrozenTrees {
  public:
   void add(const Object& object) {
     const std::byte* bytes = object.bytes();
-    if (copies_.try_emplace(bytes, object, std::vector(bytes, bytes + object.cell->size)).second) {
-      total_cost_ += cost_of(object);
-    }
+    if (!positions_.try_emplace(bytes, copies_.size()).second) return;
+    copies_.emplace_back(object.cell, bytes, std::vector(bytes, bytes + object.cell->size));
+    total_cost_ += copies_.back().cost();
   }
 
   void remove(uint64_t thread, const Object& object) {
-    compare(thread, object.bytes());
-    if (copies_.erase(object.bytes()) != 0) total_cost_ -= cost_of(object);
+    const auto entry = positions_.extract(object.bytes());
+    if (!entry) return;
+    Copy& copy = copies_[entry.mapped()];
+    compare(thread, copy);
+    total_cost_ -= copy.cost();
+    if (&copy != &copies_.back()) {
+      copy = std::move(copies_.back());
+      positions_[copy.original] = entry.mapped();
+    }
+    copies_.pop_back();
   }
 
   void compare(uint64_t thread, const std::byte* bytes) {
-    if (const auto found = copies_.find(bytes); found != copies_.end()) compare(thread, found->second);
+    if (const auto found = positions_.find(bytes); found != positions_.end()) compare(thread, copies_[found->second]);
   }
 
-  // Goes on from where the last call stopped.
-  void compare_some(uint64_t thread, size_t budget) {
-    auto at = copies_.upper_bound(last_compared_);
-    for (size_t cost = 0; cost < std::min(budget, total_cost_); ++at) {
-      if (at == copies_.end()) at = copies_.begin();
-      compare(thread, at->second);
-      cost += cost_of(at->second.object);
-      last_compared_ = at->first;
+  void compare_all(uint64_t thread) {
+    for (Copy& copy : copies_) compare(thread, copy);
+  }
+
+  // A search of part of the trees cannot name the pass anyway, so it is given far less time than a whole one.
+  void compare_for_check(uint64_t thread) {
+    constexpr size_t kChecksPerTurn = 256;
+    if (is_searched_whole()) return compare_all(thread);
+    if (++checks_ % kChecksPerTurn != 0) return;
+    for (size_t cost = 0; cost < options().frozen_kb << 10; ++next_) {
+      if (next_ >= copies_.size()) next_ = 0;
+      compare(thread, copies_[next_]);
+      cost += copies_[next_].cost();
     }
   }
 
@@ -76,28 +89,33 @@ class FrozenTrees {
 
  private:
   struct Copy {
-    Object object;
+    const Cell* cell;
+    const std::byte* original;
     std::vector<std::byte> bytes;
+
+    size_t cost() const { return sizeof(Block) + bytes.size(); }
   };
 
-  static size_t cost_of(const Object& object) { return sizeof(Block) + object.cell->size; }
+  bool is_searched_whole() const { return total_cost_ <= options().frozen_kb << 10; }
 
   void compare(uint64_t thread, Copy& copy) {
-    const std::byte* now = copy.object.bytes();
+    const std::byte* now = copy.original;
     if (copy.bytes.empty() || std::memcmp(now, copy.bytes.data(), copy.bytes.size()) == 0) return;
     const auto offset = std::mismatch(copy.bytes.begin(), copy.bytes.end(), now).second - now;
     std::memcpy(copy.bytes.data(), now, copy.bytes.size());
 
-    const Cell& cell = *copy.object.cell;
+    const Cell& cell = *copy.cell;
     Attempt attempt = {thread, Trespass::kWrite, {Rule::kFrozen, cell.made, field_offset(cell, offset & ~3)}, {}};
     static_cast<Cell&>(attempt.frozen) = cell;
-    attempt.may_be_older = total_cost_ > options().frozen_kb << 10;
+    attempt.may_be_older = !is_searched_whole();
     attempts.push_back(attempt);
   }
 
-  std::map<const std::byte*, Copy> copies_;
+  std::vector<Copy> copies_;
+  std::unordered_map<const std::byte*, size_t> positions_;
   size_t total_cost_ = 0;
-  const std::byte* last_compared_ = nullptr;
+  size_t checks_ = 0;
+  size_t next_ = 0;
 };
 
 constinit Shared<FrozenTrees> frozen_trees;
@@ -132,11 +150,9 @@ void note_trespass(const Call& call, Trespass trespass, const Block& frozen) {
   frozen_trees->attempts.push_back({call.thread.number, trespass, finding, frozen});
 }
 
-void report_trespasses(const Thread& thread, std::string_view pass, std::vector<const std::byte*> pointed_to) {
-  std::ranges::sort(pointed_to);
-  pointed_to.erase(std::ranges::unique(pointed_to).begin(), pointed_to.end());
-  for (const std::byte* bytes : pointed_to) frozen_trees->compare(thread.number, bytes);
-  frozen_trees->compare_some(thread.number, options().frozen_kb << 10);
+void report_trespasses(const Thread& thread, std::string_view pass) {
+  for (const Object& object : thread.reach.frozen()) frozen_trees->compare(thread.number, object.bytes());
+  frozen_trees->compare_for_check(thread.number);
   for (Attempt& attempt : frozen_trees->attempts) {
     if (attempt.thread == thread.number) report_attempt(attempt, pass);
   }
@@ -144,7 +160,7 @@ void report_trespasses(const Thread& thread, std::string_view pass, std::vector<
 }
 
 void report_last_trespasses() {
-  frozen_trees->compare_some(0, SIZE_MAX);
+  frozen_trees->compare_all(0);
   for (Attempt& attempt : std::exchange(frozen_trees->attempts, {})) report_attempt(attempt, kOutsidePasses);
 }
 

@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include "ralloc/call.h"
 
@@ -20,8 +19,8 @@ void thaw(const Thread& thread, Block& block);
 
 void note_trespass(const Call& call, Trespass trespass, const Block& frozen);
 
-// Hold the Lock for these. `pointed_to` are the frozen objects that the checked tree points to.
-void report_trespasses(const Thread& thread, std::string_view pass, std::vector<const std::byte*> pointed_to);
+// Hold the Lock for these.
+void report_trespasses(const Thread& thread, std::string_view pass);
 void report_last_trespasses();
 
 }  // namespace shakedown::ralloc

@@ -19,9 +19,9 @@ void* allocate_gc_child(const Call& call, void* context, size_t size, size_t ali
 
 }  // namespace
 
-void* gc_context(const void* owner) {
+gc_ctx* gc_context(const void* owner) {
   const Call call;
-  return allocate(call, call.block_or_null(owner), {0});
+  return static_cast<gc_ctx*>(allocate(call, call.block_or_null(owner), {0}));
 }
 
 void* gc_alloc_size(void* context, size_t size, size_t alignment) {
@@ -37,7 +37,7 @@ void gc_free(void* child) {
   if (child != nullptr) free_tree(call, call.block(child));
 }
 
-void* gc_get_context(void* child) { return Call().block(child).owner->bytes(); }
+gc_ctx* gc_get_context(void* child) { return reinterpret_cast<gc_ctx*>(Call().block(child).owner->bytes()); }
 
 void gc_sweep_start(void* context) {
   Block& owner = Call().block(context);

@@ -24,8 +24,11 @@ size_t quarantine_bytes() { return options().quarantine_mb << 20; }
 
 }  // namespace
 
-// Or it would call a leak all that malloc() gave and only a block points to.
-void show_to_leak_sanitizer(const alloc::Slab& slab) {
+// The lock of the slabs is held.
+void on_new_slab(const alloc::Slab& slab) {
+  start_of_slabs = std::min<uintptr_t>(start_of_slabs, reinterpret_cast<uintptr_t>(slab.bytes));
+  end_of_slabs = std::max<uintptr_t>(end_of_slabs, reinterpret_cast<uintptr_t>(slab.slot(slab.slots)));
+  // Or LeakSanitizer would call a leak all that malloc() gave and only a block points to.
   if (__lsan_register_root_region != nullptr) __lsan_register_root_region(slab.bytes, slab.slots * slab.slot_size);
 }
 

@@ -1,6 +1,4 @@
 // Slots for blocks, and the quarantine that holds freed ones back from reuse while checks are on.
-//
-// The library is built once for programs with sanitizers and without, so it looks for their runtimes as it runs.
 
 #pragma once
 
@@ -8,26 +6,9 @@
 #include <vector>
 
 #include "ralloc/block.h"
-
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-redundant-declaration)
-extern "C" {
-[[gnu::weak, gnu::visibility("default")]] void __asan_poison_memory_region(const volatile void* bytes, size_t size);
-[[gnu::weak, gnu::visibility("default")]] void __asan_unpoison_memory_region(const volatile void* bytes, size_t size);
-[[gnu::weak, gnu::visibility("default")]] void __lsan_register_root_region(const void* bytes, size_t size);
-}
-// NOLINTEND(bugprone-reserved-identifier, readability-redundant-declaration)
+#include "ralloc/sanitizers.h"
 
 namespace shakedown::ralloc {
-
-inline bool has_address_sanitizer() { return __asan_poison_memory_region != nullptr; }
-
-inline void poison(const void* bytes, size_t size) {
-  if (has_address_sanitizer()) __asan_poison_memory_region(bytes, size);
-}
-
-inline void unpoison(const void* bytes, size_t size) {
-  if (has_address_sanitizer()) __asan_unpoison_memory_region(bytes, size);
-}
 
 inline constexpr size_t kRedZone = 16;
 inline constexpr size_t kLargestSize = alloc::kLargestBlock - kRedZone;
@@ -39,6 +20,14 @@ inline void fit(Block& block, size_t size) {
   block.size = static_cast<uint32_t>(size);
   poison(block.bytes(), alloc::capacity_of(class_for(size)));
   unpoison(block.bytes(), size);
+}
+
+// Whether an address in it has a low half within a million of 0. A 32-bit field with such a value, beside padding that
+// still has the high half of some old pointer, would seem to point there. So these few slots are never used.
+inline bool looks_like_small_number(const Block& block, size_t size) {
+  constexpr uint32_t kSmall = 1U << 20;
+  const auto end = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(block.bytes()) + size + kSmall);
+  return end < size + 2 * kSmall;
 }
 
 // Freed blocks, in two generations. Each is held until the one after it is full.
@@ -69,8 +58,12 @@ class Heap {
 
   // A live block with a clear header and stale bytes. Null if it is too large.
   Block* take(size_t size) {
-    Block* block = size <= kLargestSize ? slabs.take(cache_, class_for(size)) : nullptr;
-    if (block == nullptr) return nullptr;
+    if (size > kLargestSize) return nullptr;
+    Block* block = nullptr;
+    do {
+      block = slabs.take(cache_, class_for(size));
+      if (block == nullptr) return nullptr;
+    } while (looks_like_small_number(*block, size));
     // A slot that has been through the quarantine is no longer in the processor's cache.
     const auto* next = reinterpret_cast<const char*>(block->next);
     if (next != nullptr) {

@@ -36,6 +36,11 @@ constinit Shared<std::set<std::string, std::less<>>> pass_names;
 constinit uint64_t roots_made = 0;
 constinit uint64_t roots_inherited = 0;
 
+std::string_view kept_name(std::string_view pass) {
+  const auto found = pass_names->find(pass);
+  return found != pass_names->end() ? *found : *pass_names->emplace(pass).first;
+}
+
 bool can_leak(const RootEntry& root) {
   if (root.serial <= roots_inherited || root.block->state == State::kFrozen) return false;
   return options().leaks == 2 || (options().leaks == 1 && !root.pass.empty() && !root.was_checked);
@@ -107,13 +112,13 @@ class Suspects {
 void report_leak(const RootEntry& root) {
   const Object leak(*root.block);
   const std::string_view pass = root.pass.empty() ? kOutsidePasses : root.pass;
-  const bool counts = report({Rule::kLeak, root.block->made}, pass, [&] {
+  const bool is_counted = report({Rule::kLeak, root.block->made}, pass, [&] {
     size_t bytes = 0;
     for (const Block* at = root.block; at != nullptr; at = next_owned(*at, *root.block)) bytes += at->size;
     return "  A block with no owner was never freed. With all that it owns, it has " + std::to_string(bytes) +
            " bytes.\n" + describe_object("leak", leak);
   });
-  if (counts && recording) record_breach(leak, Rule::kLeak, pass);
+  if (is_counted && recording) record_breach(leak, Rule::kLeak, pass);
 }
 
 }  // namespace
@@ -144,7 +149,7 @@ void blame_new_roots(Thread& thread, const Block& checked, std::string_view pass
   }
   for (RootEntry& root : std::views::reverse(*roots)) {
     if (root.serial <= start) break;
-    if (root.thread == thread.number) root.pass = *pass_names->emplace(pass).first;
+    if (root.thread == thread.number) root.pass = kept_name(pass);
   }
 }
 

@@ -107,10 +107,10 @@ void* allocate_linear(const Call& call, void* context, Request request) {
 
 using namespace shakedown::ralloc;
 
-void* linear_context(void* owner) { return make_linear_context(Call(), owner, 0); }
+linear_ctx* linear_context(void* owner) { return static_cast<linear_ctx*>(make_linear_context(Call(), owner, 0)); }
 
-void* linear_context_with_opts(void* owner, const linear_opts* options) {
-  return make_linear_context(Call(), owner, 0, options->min_buffer_size);
+linear_ctx* linear_context_with_opts(void* owner, const linear_opts* options) {
+  return static_cast<linear_ctx*>(make_linear_context(Call(), owner, 0, options->min_buffer_size));
 }
 
 void* linear_alloc_parent(void* owner, unsigned size) { return make_linear_context(Call(), owner, size); }

@@ -39,7 +39,7 @@ constexpr auto kOptions = std::to_array<Option>({
     {"stack_depth", "The calls kept for each allocation and free.", &Options::stack_depth, 1, kMostStackDepth},
     {"fill", "The byte that new memory is filled with.", &Options::fill, 0, 255},
     {"quarantine_mb", "What a thread frees before a block is reused.", &Options::quarantine_mb, 1, 1U << 20},
-    {"frozen_kb", "The frozen memory that each check searches for writes.", &Options::frozen_kb, 0, 1U << 30},
+    {"frozen_kb", "The most frozen memory that every check searches for writes.", &Options::frozen_kb, 0, 1U << 30},
     {"help", "1 prints this list.", &Options::help, 0, 1},
 });
 

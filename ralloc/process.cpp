@@ -51,6 +51,7 @@ void after_fork_in_child() {
 void start_process() {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, [] {
+    const OwnWork work;
     read_options();
     checking = options().checks != 0;
     if (checking) read_suppressions();
@@ -85,7 +86,8 @@ void start_process() {
 Thread& start_thread() {
   static constinit std::atomic<uint64_t> threads = 0;
   start_process();
-  this_thread = new Thread{++threads, checking ? bounds_of_this_thread() : StackBounds()};
+  this_thread = new Thread{++threads};
+  if (checking) this_thread->stacks.prepare_for_this_thread();
   pthread_setspecific(thread_key, this_thread);
   return *this_thread;
 }

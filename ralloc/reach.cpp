@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <functional>
 
 namespace shakedown::ralloc {
 namespace {
@@ -14,16 +15,16 @@ uint32_t two_new_marks() {
   return first != 0 ? first : two_new_marks();
 }
 
-// A bit for each of 64 words, from `first`, that could be an address outside the object. Most are not, in no pattern
+// A bit for each of 64 words, from `first`, that could point to another object. Most are not, in no pattern
 // that a processor can guess, so this has no branch on them.
 uint64_t likely_pointers(const std::byte* bytes, uint32_t size, uint32_t first) {
-  constexpr uintptr_t kLowest = uintptr_t{1} << 16;
-  constexpr uintptr_t kHighest = uintptr_t{1} << 48;
+  const uintptr_t lowest = start_of_slabs.load(std::memory_order_relaxed);
+  const uintptr_t span = end_of_slabs.load(std::memory_order_relaxed) - lowest;
   const uint32_t count = std::min<uint32_t>(64, size / sizeof(void*) - first);
   uint64_t bits = 0;
   for (uint32_t index = 0; index < count; ++index) {
     const auto word = reinterpret_cast<uintptr_t>(word_at(bytes + (first + index) * sizeof(void*)));
-    const uint64_t is_address = word - kLowest < kHighest ? 1 : 0;
+    const uint64_t is_address = word - lowest < span ? 1 : 0;
     const uint64_t is_outside = word - reinterpret_cast<uintptr_t>(bytes) >= size ? 1 : 0;
     bits |= (is_address & is_outside) << index;
   }
@@ -32,13 +33,14 @@ uint64_t likely_pointers(const std::byte* bytes, uint32_t size, uint32_t first) 
 
 }  // namespace
 
-void Reach::update(const Object& root) {
-  if (root.cell == root_.cell && root.cell->size != 0 && read_.still_holds()) return;
+bool Reach::update(const Object& root) {
+  if (root.cell == root_.cell && root.cell->size != 0 && read_.still_holds()) return false;
   root_ = root;
-  top_ = root.is_piece() ? root.block->owner : root.block;
+  top_ = root.is_piece() || root.cell->kind == Kind::kLinearChild ? root.block->owner : root.block;
   owner_mark_ = two_new_marks();
   reached_.clear();
   strays_.clear();
+  frozen_.clear();
   read_.clear();
   walk();
   for (const Block* above = top_; above != nullptr; above = above->owner) read_.add(*above);
@@ -48,7 +50,11 @@ void Reach::update(const Object& root) {
       read_.add(*at);
     }
   }
+  std::ranges::sort(frozen_, std::less(), &Object::cell);
+  frozen_.erase(std::ranges::unique(frozen_, {}, &Object::cell).begin(), frozen_.end());
+  for (const Object& object : frozen_) read_.add(*object.block);
   read_.take();
+  return true;
 }
 
 void Reach::walk() {
@@ -64,8 +70,8 @@ void Reach::walk() {
 void Reach::scan(uint32_t position) {
   const Object holder = reached_[position].target;
   const std::byte* bytes = holder.bytes();
-  const uint32_t size = holder.cell->kind == Kind::kString ? 0 : holder.cell->size;
-  holder.is_piece() ? read_.add(*static_cast<Piece*>(holder.cell), bytes, size) : read_.add(*holder.block, size);
+  const uint32_t size = size_to_scan(*holder.cell);
+  read_.add(*holder.cell, bytes, size);
 
   const uint32_t words = size / sizeof(void*);
   for (uint32_t first = 0; first < words; first += 64) {
@@ -75,7 +81,7 @@ void Reach::scan(uint32_t position) {
       if (!target) continue;
       if (target.block->state == State::kFreed) {
         strays_.push_back({target, position, offset});
-      } else if (target.cell->mark != owner_mark_ + 1) {
+      } else if (!was_reached(*target.cell)) {
         visit({target, position, offset});
       }
     }
@@ -86,6 +92,8 @@ void Reach::visit(const Edge& edge) {
   if (claim(*edge.target.block)) {
     edge.target.cell->mark = owner_mark_ + 1;
     reached_.push_back(edge);
+  } else if (edge.target.block->state == State::kFrozen) {
+    frozen_.push_back(edge.target);
   } else if (!is_above_top(*edge.target.block)) {
     strays_.push_back(edge);
   }

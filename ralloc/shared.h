@@ -4,6 +4,8 @@
 
 #include <mutex>
 
+#include "ralloc/sanitizers.h"
+
 namespace shakedown::ralloc {
 
 class Lock {
@@ -14,6 +16,9 @@ class Lock {
   Lock& operator=(const Lock&) = delete;
 
   static constinit inline std::recursive_mutex mutex;
+
+ private:
+  OwnWork work_;
 };
 
 // Made on first use and never destroyed, as the program's own constructors and destructors allocate and free.

@@ -2,45 +2,50 @@
 
 #include "ralloc/snapshot.h"
 
+#include <bit>
+
 namespace shakedown::ralloc {
 
 void Snapshot::clear() {
   stretches_.clear();
-  total_words_ = 0;
+  total_pairs_ = 0;
 }
 
 [[clang::no_sanitize("address", "thread"), clang::no_builtin("memcpy", "memmove")]] void Snapshot::take() {
-  if (words_.size() < total_words_) words_.resize(total_words_);
-  Word* copy = words_.data();
-  for (const Stretch stretch : stretches_) {
-    for (size_t index = 0; index < stretch.words; ++index) copy[index] = stretch.start[index];
-    copy += stretch.words;
+  if (words_.size() < 2 * total_pairs_) words_.resize(2 * total_pairs_);
+  Pair* copy = reinterpret_cast<Pair*>(words_.data());
+  for (const Stretch& stretch : stretches_) {
+    *copy++ = stretch.header[0];
+    *copy++ = stretch.header[1];
+#pragma nounroll
+    for (const Pair *at = stretch.body, *end = at + stretch.pairs; at != end; ++at) *copy++ = *at;
   }
 }
 
 [[clang::no_sanitize("address", "thread")]] bool Snapshot::still_holds() {
-  Word* copy = words_.data();
-  for (const Stretch stretch : stretches_) {
-    uintptr_t difference = 0;
-    for (size_t index = 0; index < stretch.words; ++index) {
-      difference |= reinterpret_cast<uintptr_t>(copy[index]) ^ reinterpret_cast<uintptr_t>(stretch.start[index]);
+  Pair* copy = reinterpret_cast<Pair*>(words_.data());
+  for (const Stretch& stretch : stretches_) {
+    const Pair header = (copy[0] ^ stretch.header[0]) | (copy[1] ^ stretch.header[1]);
+    copy += 2;
+    Pair difference = header;
+#pragma nounroll
+    for (size_t index = 0; index < stretch.pairs; ++index) difference |= copy[index] ^ stretch.body[index];
+    if ((difference[0] | difference[1]) != 0 && ((header[0] | header[1]) != 0 || !absorb_changes(stretch, copy))) {
+      return false;
     }
-    if (difference != 0 && !absorb_changes(stretch, copy)) return false;
-    copy += stretch.words;
+    copy += stretch.pairs;
   }
   return true;
 }
 
 // Says whether they were all harmless.
-[[clang::no_sanitize("address", "thread")]] bool Snapshot::absorb_changes(const Stretch& stretch, Word* copy) {
-  constexpr size_t kWordsThroughOwner = sizeof(Cell) / sizeof(Word) + 1;
-  for (size_t index = 0; index < stretch.words; ++index) {
-    const void* now = stretch.start[index];
-    if (now == copy[index]) continue;
-    const bool matters = index < stretch.header_words
-                             ? index < kWordsThroughOwner
-                             : slabs.slot_at(now) != nullptr || slabs.slot_at(copy[index]) != nullptr;
-    if (matters) return false;
+[[clang::no_sanitize("address", "thread")]] bool Snapshot::absorb_changes(const Stretch& stretch, Pair* copy) {
+  const auto is_pointer = [](uintptr_t word) { return slabs.slot_at(std::bit_cast<const void*>(word)) != nullptr; };
+  for (size_t index = 0; index < stretch.pairs; ++index) {
+    const Pair now = stretch.body[index];
+    for (const int half : {0, 1}) {
+      if (now[half] != copy[index][half] && (is_pointer(now[half]) || is_pointer(copy[index][half]))) return false;
+    }
     copy[index] = now;
   }
   return true;

@@ -15,11 +15,13 @@ class Snapshot {
   void clear();
 
   // A header, and the first `size` bytes after it.
-  void add(const Block& block, size_t size = 0) { add(&block, sizeof(Block) + size, kHeaderWords); }
+  void add(const Block& block, size_t size = 0) { add(block, block.bytes(), size); }
 
-  void add(const Piece& piece, const std::byte* bytes, size_t size) {
-    add(&piece, sizeof(Piece), kHeaderWords);
-    add(bytes, size, 0);
+  // The header of a block or a piece, and `size` bytes elsewhere.
+  void add(const Cell& header, const std::byte* bytes, size_t size) {
+    const auto pairs = static_cast<uint32_t>((size / sizeof(uintptr_t) + 1) / 2);
+    stretches_.emplace_back(reinterpret_cast<const Pair*>(&header), reinterpret_cast<const Pair*>(bytes), pairs);
+    total_pairs_ += 2 + pairs;
   }
 
   // Copies all that was added.
@@ -29,26 +31,21 @@ class Snapshot {
   bool still_holds();
 
  private:
-  using Word [[gnu::may_alias]] = const void*;
-
-  static constexpr uint32_t kHeaderWords = sizeof(Block) / sizeof(Word);
+  // Memory is compared two words at a time. A block's slot and a piece's buffer both have room for the odd one.
+  using Pair [[gnu::may_alias, gnu::aligned(alignof(uintptr_t)), gnu::vector_size(16)]] = uintptr_t;
 
   struct Stretch {
-    const Word* start;
-    uint32_t words;
-    uint32_t header_words;
+    const Pair* header;  // Two pairs are all of a Piece, and a Block up to its owner.
+    const Pair* body;
+    uint32_t pairs;
   };
+  static_assert(sizeof(Piece) == 2 * sizeof(Pair));
 
-  void add(const void* start, size_t bytes, uint32_t header_words) {
-    stretches_.emplace_back(static_cast<const Word*>(start), static_cast<uint32_t>(bytes / sizeof(Word)), header_words);
-    total_words_ += bytes / sizeof(Word);
-  }
-
-  static bool absorb_changes(const Stretch& stretch, Word* copy);
+  static bool absorb_changes(const Stretch& stretch, Pair* copy);
 
   std::vector<Stretch> stretches_;
-  std::vector<const void*> words_;
-  size_t total_words_ = 0;
+  std::vector<uintptr_t> words_;
+  size_t total_pairs_ = 0;
 };
 
 }  // namespace shakedown::ralloc

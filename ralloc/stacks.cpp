@@ -5,6 +5,7 @@
 
 #include <array>
 #include <bit>
+#include <span>
 
 #include "ralloc/block.h"
 #include "ralloc/frame_rules.h"
@@ -35,26 +36,39 @@ uintptr_t load(uintptr_t address) {
   return reinterpret_cast<uintptr_t>(word_at(reinterpret_cast<const std::byte*>(address)));
 }
 
+constexpr uintptr_t kWord = sizeof(uintptr_t);
+constexpr unsigned kGuessBits = 10;
+constexpr unsigned kResultBits = 14;
+
+size_t index_of(uint64_t key, unsigned bits) { return (key * 0x9e3779b97f4a7c15) >> (64 - bits); }
+
+uint64_t mix(uint64_t hash, uintptr_t word) { return std::rotl((hash ^ word) * 0xd6e8feb86659fd93, 29); }
+
+}  // namespace
+
 // `frame` points at the caller's frame pointer and then the return address.
-class Walk {
+class StackReader::Walk {
  public:
   explicit Walk(uintptr_t frame) : frame_(frame) {}
 
-  // It gives up at a signal handler, on a coroutine's stack, and on a frame that only an expression describes.
-  bool by_rules(const StackBounds& bounds) {
-    if (frame_ < bounds.low || frame_ >= bounds.high) return false;
-    uintptr_t frame_pointer = load(frame_);
+  // It gives up at a signal handler, and on a frame that only an expression describes.
+  bool by_rules(uintptr_t high) {
+    uintptr_t place_of_frame_pointer = frame_;
     for (uintptr_t stack_pointer = frame_ + 2 * kWord;;) {
-      const uintptr_t return_address = load(stack_pointer - kWord);
+      const uintptr_t return_address = read(stack_pointer - kWord);
       if (return_address == 0 || !add(return_address)) return true;
       const FrameRule& rule = rule_at(return_address);
       if (rule.base >= FrameRule::Base::kNoCaller) return rule.base == FrameRule::Base::kNoCaller;
-      const uintptr_t cfa = (rule.base == FrameRule::Base::kStackPointer ? stack_pointer : frame_pointer) + rule.offset;
-      if (cfa <= stack_pointer || cfa > bounds.high || cfa % kWord != 0) return false;
-      if (rule.saved_frame_pointer != 0) frame_pointer = load(cfa + rule.saved_frame_pointer);
+      const uintptr_t base = rule.base == FrameRule::Base::kStackPointer ? stack_pointer : read(place_of_frame_pointer);
+      const uintptr_t cfa = base + rule.offset;
+      if (cfa <= stack_pointer || cfa > high || cfa % kWord != 0) return false;
+      if (rule.saved_frame_pointer != 0) place_of_frame_pointer = cfa + rule.saved_frame_pointer;
       stack_pointer = cfa;
     }
   }
+
+  // Of a walk by rules. Null if it read too much.
+  const Route* route() const { return fits_route_ ? &route_ : nullptr; }
 
   void by_unwinder() {
     size_ = hash_ = 0;
@@ -76,12 +90,17 @@ class Walk {
   }
 
  private:
-  static constexpr uintptr_t kWord = sizeof(uintptr_t);
+  uintptr_t read(uintptr_t address) {
+    const uintptr_t place = (address - frame_) / kWord;
+    fits_route_ &= place <= UINT16_MAX && route_.count < route_.places.size();
+    if (fits_route_) route_.places[route_.count++] = static_cast<uint16_t>(place);
+    return load(address);
+  }
 
   // Says whether there is room for more.
   bool add(uintptr_t address) {
     addresses_[size_++] = address;
-    hash_ = std::rotl((hash_ ^ address) * 0xd6e8feb86659fd93, 29);
+    hash_ = mix(hash_, address);
     return size_ < depth_;
   }
 
@@ -90,24 +109,54 @@ class Walk {
   size_t size_ = 0;
   uint64_t hash_ = 0;
   std::array<uintptr_t, kMostStackDepth> addresses_;
+  Route route_;
+  bool fits_route_ = true;
 };
 
-}  // namespace
+uint64_t StackReader::digest_of(uintptr_t frame, const Route& route) {
+  uint64_t hash = mix(0, frame);
+  for (const uint64_t place : std::span(route.places.data(), route.count)) {
+    hash = mix(hash, load(frame + place * kWord) + (place << 48));
+  }
+  return hash;
+}
 
-StackBounds bounds_of_this_thread() {
+void StackReader::prepare_for_this_thread() {
   pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return;
   void* low = nullptr;
   size_t size = 0;
   pthread_attr_getstack(&attributes, &low, &size);
   pthread_attr_destroy(&attributes);
-  return {reinterpret_cast<uintptr_t>(low), reinterpret_cast<uintptr_t>(low) + size};
+  low_ = reinterpret_cast<uintptr_t>(low);
+  high_ = low_ + size;
+  guesses_.resize(size_t{1} << kGuessBits);
+  results_.resize(size_t{1} << kResultBits);
 }
 
-const Stack* callers_of(const void* frame, const StackBounds& bounds) {
-  Walk walk(reinterpret_cast<uintptr_t>(frame));
-  if (!walk.by_rules(bounds)) walk.by_unwinder();
-  return walk.intern();
+const Stack* StackReader::callers_of(const void* frame) {
+  const auto start = reinterpret_cast<uintptr_t>(frame);
+  if (start < low_ || start >= high_) return walk_from(start, nullptr);  // As on a coroutine's stack.
+  Guess& guess = guesses_[index_of(start << 20 ^ load(start + kWord), kGuessBits)];
+  if (guess.frame == start) {
+    const uint64_t digest = digest_of(start, guess.route);
+    const Result& result = results_[index_of(digest, kResultBits)];
+    if (result.digest == digest && result.stack != nullptr) return result.stack;
+  }
+  return walk_from(start, &guess);
+}
+
+[[gnu::noinline]] const Stack* StackReader::walk_from(uintptr_t frame, Guess* guess) {
+  Walk walk(frame);
+  const bool is_by_rules = guess != nullptr && walk.by_rules(high_);
+  if (!is_by_rules) walk.by_unwinder();
+  const Stack* stack = walk.intern();
+  if (is_by_rules && walk.route() != nullptr) {
+    *guess = {frame, *walk.route()};
+    const uint64_t digest = digest_of(frame, guess->route);
+    results_[index_of(digest, kResultBits)] = {digest, stack};
+  }
+  return stack;
 }
 
 }  // namespace shakedown::ralloc

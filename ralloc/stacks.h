@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -13,15 +14,43 @@ struct Stack {
   std::vector<uintptr_t> return_addresses;
 };
 
-// The memory of a thread's stack. The quick walk reads nothing outside it.
-struct StackBounds {
-  uintptr_t low = 0;
-  uintptr_t high = 0;
+// Reads the stacks of one thread.
+class StackReader {
+ public:
+  // Until this is called, it uses the system's unwinder.
+  void prepare_for_this_thread();
+
+  // The callers of a function that is still running. `frame` is its __builtin_frame_address(0).
+  const Stack* callers_of(const void* frame);
+
+ private:
+  class Walk;
+
+  // The places that an earlier walk read. One from the same frame that finds the same words there has the same result,
+  // and those words can all be loaded at once, where a walk must wait for each.
+  struct Route {
+    uint16_t count = 0;
+    std::array<uint16_t, 19> places;  // In words from the frame.
+  };
+
+  struct Guess {
+    uintptr_t frame = 0;
+    Route route;
+  };
+
+  struct Result {
+    uint64_t digest = 0;
+    const Stack* stack = nullptr;
+  };
+
+  static uint64_t digest_of(uintptr_t frame, const Route& route);
+  const Stack* walk_from(uintptr_t frame, Guess* guess);
+
+  // The memory of the stack. The quick walk reads nothing outside it.
+  uintptr_t low_ = 0;
+  uintptr_t high_ = 0;
+  std::vector<Guess> guesses_;   // By frame and caller.
+  std::vector<Result> results_;  // By digest.
 };
-
-StackBounds bounds_of_this_thread();
-
-// The callers of a function that is still running. `frame` is its __builtin_frame_address(0).
-const Stack* callers_of(const void* frame, const StackBounds& bounds);
 
 }  // namespace shakedown::ralloc

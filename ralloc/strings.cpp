@@ -58,6 +58,7 @@ class Strings {
     if (result == nullptr) return false;
     *string = result;
     *start = kept + text->size();
+    show_written(start, sizeof(*start));
     return true;
   }
 
@@ -79,6 +80,7 @@ class Strings {
     if (linear_ != nullptr && kept != 0) std::memcpy(result, string, kept);
     if (!text->empty()) std::memmove(result + kept, text->data(), text->size());
     result[kept + text->size()] = '\0';
+    show_written(result + kept + text->size(), 1);
     return result;
   }
 

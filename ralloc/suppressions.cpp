@@ -20,12 +20,18 @@ namespace {
 
 using File = std::unique_ptr<FILE, int (*)(FILE*)>;
 
+struct Offsets {
+  uint32_t first = 0;
+  uint32_t last = 0;
+};
+
 // The patterns are globs.
 struct Suppression {
   std::optional<Rule> rule;
+  bool is_stale = false;
   std::string subject;
   bool is_site_only = false;
-  std::optional<uint32_t> offset;
+  std::optional<Offsets> offsets;
   std::string target;
 };
 
@@ -49,30 +55,43 @@ std::string glob_of(std::string_view pattern) {
   return is_closed ? glob : glob + "*";
 }
 
+// From "8" or "40-160".
+std::optional<Offsets> parse_offsets(std::string_view text) {
+  Offsets offsets;
+  std::from_chars_result result = std::from_chars(text.begin(), text.end(), offsets.first);
+  offsets.last = offsets.first;
+  if (result.ec == std::errc() && result.ptr != text.end() && *result.ptr == '-') {
+    result = std::from_chars(result.ptr + 1, text.end(), offsets.last);
+  }
+  if (result.ec != std::errc() || result.ptr != text.end()) return std::nullopt;
+  return offsets;
+}
+
 // `place` starts an error message.
 Suppression parse_suppression(std::string_view line, const std::string& place) {
   Suppression parsed;
   const size_t colon = line.find(':');
   const std::string_view rule = trimmed(line.substr(0, colon));
   const auto* name = std::ranges::find(kRuleNames, rule);
-  if (colon == std::string_view::npos || (name == kRuleNames.end() && rule != "*")) {
-    refuse(place + "expected RULE:PATTERN, where RULE is dangling, escape, garbage, frozen, leak or *");
+  parsed.is_stale = rule == "stale";
+  if (colon == std::string_view::npos || (name == kRuleNames.end() && rule != "*" && !parsed.is_stale)) {
+    refuse(place + "expected RULE:PATTERN, where RULE is dangling, escape, garbage, frozen, leak, stale or *");
   }
-  if (rule != "*") parsed.rule = static_cast<Rule>(name - kRuleNames.begin());
+  if (name != kRuleNames.end()) parsed.rule = static_cast<Rule>(name - kRuleNames.begin());
 
   std::string_view subject = line.substr(colon + 1);
   if (const size_t arrow = subject.find(" ->"); arrow != std::string_view::npos) {
     const std::string_view target = trimmed(subject.substr(arrow + 3));
     if (target.empty()) refuse(place + "expected a pattern after `->`");
+    if (parsed.is_stale) refuse(place + "a stale field has no target");
     parsed.target = glob_of(target);
     subject = subject.substr(0, arrow);
   }
   subject = trimmed(subject);
   if (const size_t plus = subject.rfind('+'); plus != std::string_view::npos) {
-    uint32_t offset = 0;
-    const auto [end, error] = std::from_chars(subject.begin() + plus + 1, subject.end(), offset);
-    if (error == std::errc() && end == subject.end()) parsed.offset = offset;
-    parsed.is_site_only = parsed.offset || subject.substr(plus) == "+*";
+    parsed.offsets = parse_offsets(subject.substr(plus + 1));
+    if (parsed.offsets && parsed.offsets->last < parsed.offsets->first) refuse(place + "the offsets are out of order");
+    parsed.is_site_only = parsed.offsets || subject.substr(plus) == "+*";
     if (parsed.is_site_only) subject = trimmed(subject.substr(0, plus));
   }
   if (subject.empty()) refuse(place + "expected a pattern after `:`");
@@ -104,9 +123,18 @@ File open_or_refuse(const std::string& path, const char* mode) {
   return file;
 }
 
+bool matches(const std::string& glob, const std::string& name) { return fnmatch(glob.c_str(), name.c_str(), 0) == 0; }
+
 bool matches(const std::string& glob, const Frame& frame) {
-  const auto is_match = [&](const std::string& name) { return fnmatch(glob.c_str(), name.c_str(), 0) == 0; };
-  return is_match(frame.function) || is_match(frame.file) || is_match(frame.place) || is_match(frame.module);
+  return matches(glob, frame.function) || matches(glob, frame.file) || matches(glob, frame.place) ||
+         matches(glob, frame.module);
+}
+
+bool has_rule_and_offset(const Suppression& line, const Finding& finding) {
+  if (line.rule && line.rule != finding.rule) return false;
+  if (line.is_stale && finding.rule != Rule::kDangling && finding.rule != Rule::kEscape) return false;
+  return !line.offsets ||
+         (finding.offset && *finding.offset >= line.offsets->first && *finding.offset <= line.offsets->last);
 }
 
 bool hides(const Suppression& line, const Finding& finding, Detail detail) {
@@ -115,10 +143,21 @@ bool hides(const Suppression& line, const Finding& finding, Detail detail) {
              return (frame.is_site || !is_site_only) && matches(glob, frame);
            });
   };
-  if ((line.rule && line.rule != finding.rule) || (line.offset && line.offset != finding.offset)) return false;
-  return is_in(finding.subject, line.subject, line.is_site_only) &&
+  const auto is_subject = [&](const std::string& name) { return matches(line.subject, name); };
+  return has_rule_and_offset(line, finding) &&
+         (std::ranges::any_of(classes_of(finding.first_word), is_subject) ||
+          is_in(finding.subject, line.subject, line.is_site_only)) &&
          (line.target.empty() || is_in(finding.target_made, line.target, false) ||
           is_in(finding.target_freed, line.target, false));
+}
+
+bool is_hidden(const Finding& finding, bool by_stale_lines) {
+  const auto is_hidden_with = [&](Detail detail) {
+    return std::ranges::any_of(*suppressions, [&](const Suppression& line) {
+      return (line.is_stale || !by_stale_lines) && hides(line, finding, detail);
+    });
+  };
+  return is_hidden_with(Detail::kSymbols) || is_hidden_with(Detail::kFull);
 }
 
 }  // namespace
@@ -138,12 +177,11 @@ void read_suppressions() {
   }
 }
 
-bool is_suppressed(const Finding& finding) {
-  const auto is_hidden = [&](Detail detail) {
-    return std::ranges::any_of(*suppressions, [&](const Suppression& line) { return hides(line, finding, detail); });
-  };
-  return is_hidden(Detail::kSymbols) || is_hidden(Detail::kFull);
-}
+bool is_suppressed(const Finding& finding) { return is_hidden(finding, false); }
+
+bool has_stale_lines() { return std::ranges::any_of(*suppressions, &Suppression::is_stale); }
+
+bool is_stale(const Finding& finding) { return is_hidden(finding, true); }
 
 std::string suppression_for(const Finding& finding) {
   return name_of(finding.rule) + ":^" + site_of(*finding.subject).function + "$+" +

@@ -3,6 +3,7 @@
 //   garbage:*cache*                      any call of the stack that made the block
 //   dangling:^make_block$+96             only its site, and only this offset
 //   escape:* -> ^intern_type$            and any call of the stacks that made and freed the target
+//   stale:^ir::Constant$+40-160          words of a C++ class that may hold anything, and all that only they lead to
 
 #pragma once
 
@@ -17,6 +18,11 @@ namespace shakedown::ralloc {
 void read_suppressions();
 
 bool is_suppressed(const Finding& finding);
+
+bool has_stale_lines();
+
+// Whether a `stale` line names the holder and the offset.
+bool is_stale(const Finding& finding);
 
 // The narrowest line that hides all findings of this rule, site and offset.
 std::string suppression_for(const Finding& finding);

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <string_view>
 
 namespace shakedown::ralloc {
 namespace {
@@ -29,6 +30,8 @@ std::span<const T> array_in(std::span<const std::byte> file, size_t offset, size
   return {reinterpret_cast<const T*>(file.data() + offset), bytes / sizeof(T)};
 }
 
+bool describes_class(std::string_view name) { return name.starts_with("_ZTV") || name.starts_with("_ZTI"); }
+
 }  // namespace
 
 SymbolTable::SymbolTable(const char* path) {
@@ -41,16 +44,19 @@ SymbolTable::SymbolTable(const char* path) {
     const auto names = array_in<char>(file, sections[section.sh_link].sh_offset, sections[section.sh_link].sh_size);
     if (names.empty() || names.back() != '\0') continue;
     for (const auto& symbol : array_in<ElfW(Sym)>(file, section.sh_offset, section.sh_size)) {
-      if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_size == 0 || symbol.st_name >= names.size()) continue;
-      functions_.push_back({symbol.st_value, symbol.st_size, &names[symbol.st_name]});
+      if (symbol.st_size == 0 || symbol.st_name >= names.size()) continue;
+      const char* name = &names[symbol.st_name];
+      if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC || describes_class(name)) {
+        symbols_.push_back({symbol.st_value, symbol.st_size, name});
+      }
     }
   }
-  std::ranges::sort(functions_, std::ranges::greater(), &Function::start);
+  std::ranges::sort(symbols_, std::ranges::greater(), &Symbol::start);
 }
 
-std::string_view SymbolTable::function_at(uintptr_t address) const {
-  const auto found = std::ranges::lower_bound(functions_, address, std::ranges::greater(), &Function::start);
-  return found != functions_.end() && address - found->start < found->size ? found->name : "";
+SymbolTable::Symbol SymbolTable::symbol_at(uintptr_t address) const {
+  const auto found = std::ranges::lower_bound(symbols_, address, std::ranges::greater(), &Symbol::start);
+  return found != symbols_.end() && address - found->start < found->size ? *found : Symbol();
 }
 
 }  // namespace shakedown::ralloc

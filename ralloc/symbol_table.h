@@ -1,9 +1,9 @@
-// The functions that an ELF file's symbol table names. It is much quicker to read than debug information.
+// The functions and C++ classes that an ELF file's symbol table names. It is much quicker to read than debug
+// information.
 
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 namespace shakedown::ralloc {
@@ -13,17 +13,18 @@ class SymbolTable {
  public:
   explicit SymbolTable(const char* path);
 
-  // `address` is the file's own, from before it was loaded. Empty if no function covers it.
-  std::string_view function_at(uintptr_t address) const;
-
- private:
-  struct Function {
-    uintptr_t start;
-    uintptr_t size;
-    const char* name;
+  struct Symbol {
+    uintptr_t start = 0;
+    uintptr_t size = 0;
+    const char* name = "";
   };
 
-  std::vector<Function> functions_;  // The highest is first.
+  // A function, a virtual table or a type_info. `address` is the file's own, from before it was loaded. The name is
+  // empty if none covers it.
+  Symbol symbol_at(uintptr_t address) const;
+
+ private:
+  std::vector<Symbol> symbols_;  // The highest is first.
 };
 
 }  // namespace shakedown::ralloc

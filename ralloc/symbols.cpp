@@ -14,6 +14,7 @@
 #include <string_view>
 #include <utility>
 
+#include "ralloc/block.h"
 #include "ralloc/shared.h"
 #include "ralloc/symbol_table.h"
 
@@ -49,18 +50,35 @@ Module module_at(uintptr_t address) {
   return found;
 }
 
+std::string without_anonymous(std::string name) {
+  constexpr std::string_view kAnonymous = "(anonymous namespace)::";
+  for (size_t at = name.find(kAnonymous); at != std::string::npos; at = name.find(kAnonymous, at)) {
+    name.erase(at, kAnonymous.size());
+  }
+  return name;
+}
+
 // From "_ZN2ir5cloneEPv.part.0" to "ir::clone".
 std::string plain_name(std::string_view symbol) {
   std::string name(symbol.substr(0, symbol.find('.')));
   char* demangled = name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr;
   if (demangled == nullptr) return name;
-  name = demangled;
+  name = without_anonymous(demangled);
   std::free(demangled);
   int depth = 0;
   for (size_t at = name.rfind(')'); at < name.size(); --at) {
     depth += name[at] == ')' ? 1 : name[at] == '(' ? -1 : 0;
     if (depth == 0) return name.substr(0, at);
   }
+  return name;
+}
+
+// From "_ZTVN2ir4CallE" to "ir::Call".
+std::string class_name(std::string_view symbol) {
+  std::string name(symbol.substr(0, symbol.find('.')).substr(4));
+  char* demangled = abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr);
+  if (demangled != nullptr) name = without_anonymous(demangled);
+  std::free(demangled);
   return name;
 }
 
@@ -84,7 +102,36 @@ class Symbolizer {
     return all;
   }
 
+  // In the Itanium C++ ABI, an object points just past the word of its virtual table that leads to its type_info.
+  const std::vector<std::string>& classes(const void* first_word) {
+    const auto [entry, is_new] = of_first_words_.try_emplace(first_word);
+    if (!is_new) return entry->second;
+    const auto address = reinterpret_cast<uintptr_t>(first_word) - sizeof(void*);
+    const SymbolTable::Symbol table = symbol_at(module_at(address), address);
+    if (std::string_view(table.name).starts_with("_ZTV") && address % sizeof(void*) == 0) {
+      entry->second.push_back(class_name(table.name));
+      add_classes(word_at(static_cast<const std::byte*>(first_word) - sizeof(void*)), entry->second);
+    }
+    return entry->second;
+  }
+
  private:
+  SymbolTable::Symbol symbol_at(const Module& module, uintptr_t address) {
+    return tables_.try_emplace(module.path, module.path.c_str()).first->second.symbol_at(address - module.base);
+  }
+
+  // Whatever its layout, a type_info points to those of the bases. A program built without RTTI has none.
+  void add_classes(const void* type_info, std::vector<std::string>& names) {
+    const auto address = reinterpret_cast<uintptr_t>(type_info);
+    const Module module = module_at(address);
+    const SymbolTable::Symbol symbol = symbol_at(module, address);
+    if (!std::string_view(symbol.name).starts_with("_ZTI") || symbol.start != address - module.base) return;
+    if (std::ranges::count(names, class_name(symbol.name)) == 0) names.push_back(class_name(symbol.name));
+    for (size_t offset = 0; offset + sizeof(void*) <= symbol.size; offset += sizeof(void*)) {
+      add_classes(word_at(static_cast<const std::byte*>(type_info) + offset), names);
+    }
+  }
+
   const std::vector<Frame>& frames(uintptr_t address, Detail detail) {
     const auto [entry, is_new] = of_addresses_.try_emplace({address, detail});
     std::vector<Frame>& all = entry->second;
@@ -93,10 +140,10 @@ class Symbolizer {
     const Module module = module_at(address);
     if (detail == Detail::kFull) all = from_debug_information(module, address);
     if (all.empty()) all.emplace_back();
-    if (all.back().function.empty()) {
-      const SymbolTable& table = tables_.try_emplace(module.path, module.path.c_str()).first->second;
-      all.back().function = plain_name(table.function_at(address - module.base));
-    }
+    // Debug information may leave out the class of a local function, and a suppression should serve with it or without.
+    std::string& outermost = all.back().function;
+    const std::string symbol = plain_name(symbol_at(module, address).name);
+    if (outermost.empty() || symbol.ends_with("::" + outermost)) outermost = symbol;
 
     std::array<char, 16> digits{};
     char* end = std::to_chars(digits.begin(), digits.end(), address - module.base, 16).ptr;
@@ -132,6 +179,7 @@ class Symbolizer {
 
   std::map<std::pair<const Stack*, Detail>, std::vector<Frame>> of_stacks_;
   std::map<std::pair<uintptr_t, Detail>, std::vector<Frame>> of_addresses_;
+  std::map<const void*, std::vector<std::string>> of_first_words_;
   std::map<std::string, SymbolTable> tables_;
   std::map<std::pair<std::string, uintptr_t>, backtrace_state*> states_;
   backtrace_state* newest_state_ = nullptr;
@@ -143,5 +191,7 @@ constinit Shared<Symbolizer> symbolizer;
 }  // namespace
 
 const std::vector<Frame>& frames_of(const Stack& stack, Detail detail) { return symbolizer->frames(stack, detail); }
+
+const std::vector<std::string>& classes_of(const void* first_word) { return symbolizer->classes(first_word); }
 
 }  // namespace shakedown::ralloc

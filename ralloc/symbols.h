@@ -1,4 +1,4 @@
-// Names for the calls of a stack, from the program's debug information or else its symbol table. Hold the Lock.
+// Names for calls and classes, from the program's debug information or else its symbol table. Hold the Lock.
 
 #pragma once
 
@@ -23,6 +23,9 @@ enum class Detail : uint8_t { kSymbols, kFull };
 
 // Inlined calls have frames too. The first is the site: the function that called the library, or that said `new`.
 const std::vector<Frame>& frames_of(const Stack& stack, Detail detail = Detail::kFull);
+
+// The C++ class whose objects start with this word, and then its bases. Empty unless it points into a virtual table.
+const std::vector<std::string>& classes_of(const void* first_word);
 
 inline const Frame& site_of(const Stack& stack) { return frames_of(stack).front(); }
 

@@ -44,6 +44,16 @@ TEST_F(Interface, ReturnsNullForASizeThatItCannotGive) {
   EXPECT_STREQ(text, "kept");
 }
 
+TEST_F(Interface, HasTypedForms) {
+  long* numbers = ralloc_array(context_, long, 1);
+  numbers[0] = *rzalloc(context_, long) + rzalloc_array(context_, long, 2)[1] + 7;
+  numbers = rerzalloc(context_, reralloc(context_, numbers, long, 2), long, 2, 3);
+  EXPECT_EQ(std::pair(numbers[0], numbers[2]), std::pair(7L, 0L));
+  gc_ctx* gc = gc_context(ralloc(context_, long));
+  EXPECT_EQ(gc_get_context(gc_alloc_size(gc, 0, 8)), gc);
+  EXPECT_EQ(ralloc_total_size(context_), 7 * sizeof(long));
+}
+
 TEST_F(Interface, BuildsStrings) {
   char* text = ralloc_strndup(context_, "vec4", 3);
   ASSERT_TRUE(ralloc_strcat(&text, "2 ") && ralloc_strncat(&text, "abc", 1) && ralloc_str_append(&text, "xyz", 5, 2));

@@ -41,6 +41,18 @@ TEST_F(Linking, StacksNeedNoFramePointers) {
   expect_whole_stack(run());
 }
 
+TEST_F(Linking, CallersAtTheSameDepthHaveTheirOwnStacks) {
+  build_passes(R"(
+    void* allocate(Node* shader) { return ralloc_size(shader, 8); }
+    void one(Node* shader) { shader->data = allocate(shader); }
+    void other(Node* shader) { shader->data = allocate(shader); })",
+               R"(for (int i = 0; i < 10 + argc; i++) (i % 2 == 0 ? one : other)(shader);
+                  ralloc_free(shader->data);
+                  RUN(shader, nothing);)");
+  EXPECT_THAT(run().errors, ContainsRegex("#0 allocate [^\n]*\n +#1 one "));
+  EXPECT_THAT(run("", "again").errors, ContainsRegex("#0 allocate [^\n]*\n +#1 other "));
+}
+
 TEST_F(Linking, FunctionsHaveNamesWithoutDebugInformation) {
   build(kAwkwardFrames, SHAKEDOWN_C_COMPILER, kSharedLibrary + std::string(" -g0"));
   EXPECT_THAT(run().errors, HasSubstr("#0 plain program+0x"));
@@ -63,6 +75,24 @@ TEST_F(Linking, TheSiteOfACxxObjectIsWhereItSaysNew) {
         SHAKEDOWN_C_COMPILER " -x c++ -fno-exceptions");
   EXPECT_THAT(run("write_suppressions=known").errors, HasSubstr("dangling:^ir::make_call$+0"));
   EXPECT_THAT(run("suppressions=known"), IsSilent());
+}
+
+TEST_F(Linking, ALocalMethodHasOneNameInEveryBuild) {
+  for (const char* flags : {" -gline-tables-only", " -g0"}) {
+    build(R"(
+      namespace {
+      struct Reader {
+        static void** read() { return ralloc(NULL, void*); }
+      };
+      }
+      int main() {
+        void** root = Reader::read();
+        ralloc_free(*root = make_node(root));
+        shakedown_check(root, "read");
+      })",
+          SHAKEDOWN_C_COMPILER " -x c++ -fno-exceptions", kSharedLibrary + std::string(flags));
+    EXPECT_THAT(run().errors, HasSubstr("dangling:^Reader::read$+0"));
+  }
 }
 
 TEST_F(Linking, TheStaticTwinNeedsNoOtherLibrary) {
@@ -94,6 +124,24 @@ TEST_F(Linking, AddressSanitizerSeesMisuseAndNoFalseLeak) {
     EXPECT_THAT(run(options, "after-free").errors, HasSubstr("AddressSanitizer: use-after-poison"));
     EXPECT_THAT(run(options, "past end").errors, HasSubstr("AddressSanitizer: use-after-poison"));
   }
+}
+
+TEST_F(Linking, MemorySanitizerTakesOurWritesForInitialised) {
+  if (kIsSanitized) GTEST_SKIP() << "It needs the release build.";
+  build(R"(
+    int main(void) {
+      Node* shader = make_shader(NULL);
+      void* unset = malloc(8);
+      ralloc_free(memcpy(ralloc_size(shader, 8), unset, 8));
+      char* name = shader->data = ralloc_strdup(shader, "name");
+      puts(name);
+      ralloc_free(name);
+      shakedown_check(shader, "fold");
+    })",
+        SHAKEDOWN_C_COMPILER " -fsanitize=memory");
+  EXPECT_THAT(run("checks=0"), IsSilent());
+  EXPECT_THAT(run("write_suppressions=known:lifetimes=record.json"), Finds("dangling after fold"));
+  EXPECT_THAT(run("suppressions=known"), IsSilent());
 }
 
 TEST_F(Linking, ADriverThatIsClosedStillSetsTheStatusAtExit) {

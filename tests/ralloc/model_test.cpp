@@ -169,7 +169,8 @@ class Model {
   void make_arena() {
     const size_t owner = draw(kPlain);
     const bool is_gc = draw_below(2) == 1;
-    add(is_gc ? gc_context(blocks_[owner].bytes) : linear_context(blocks_[owner].bytes), is_gc ? kGc : kLinear, owner);
+    void* above = blocks_[owner].bytes;
+    add(is_gc ? static_cast<void*>(gc_context(above)) : linear_context(above), is_gc ? kGc : kLinear, owner);
   }
 
   void allocate_in() {

@@ -35,6 +35,8 @@ TEST_F(TwoBugs, SuppressionsMatchCallsSitesOffsetsAndTargets) {
   EXPECT_THAT(run_with("*:*gram.c$"), IsSilent());
   EXPECT_THAT(run_with("dangling:^make_node$+*"), IsSilent());
   EXPECT_THAT(run_with("\xef\xbb\xbf# Known.\r\n\r\n dangling:^make_node$+8\r\n"), Finds("dangling after liveness"));
+  EXPECT_THAT(run_with("dangling:^make_node$+0-8"), IsSilent());
+  EXPECT_THAT(run_with("dangling:^make_node$+1-16"), Finds("dangling after liveness"));
   EXPECT_THAT(run_with("dangling:* -> ^liveness$"), Finds("dangling after dominance"));
   EXPECT_THAT(run_with("escape:*\ndangling:^pars$\ndangling:parse+8\ndangling:make_nod?"),
               Finds("dangling after dominance", "dangling after liveness"));
@@ -74,7 +76,61 @@ TEST_F(TwoBugs, AMistakeIsRefusedWithItsPlace) {
   EXPECT_THAT(run("suppressions=absent"), is_refused("absent: No such file"));
   EXPECT_THAT(run("suppressions=."), is_refused("Is a directory"));
   EXPECT_THAT(run_with("# Fine.\ndangle:x"), is_refused("vu.supp:2: expected RULE:PATTERN"));
+  EXPECT_THAT(run_with("stale:a -> b"), is_refused("a stale field has no target"));
+  EXPECT_THAT(run_with("stale:a+16-8"), is_refused("out of order"));
   EXPECT_THAT(run_with("leak:"), is_refused("vu.supp:1: expected a pattern"));
+}
+
+using Suppressions = CProgram;
+
+TEST_F(Suppressions, AStaleFieldHidesOnlyWhatNoOtherPathReaches) {
+  build_passes(R"(
+    Node* make_link(void* owner) { return rzalloc(owner, Node); }
+    void remove_node(Node* shader) {
+      Node* dead = shader->data = make_node(shader);
+      ralloc_free(dead->data = ralloc_size(shader, 8));
+    }
+    void put_back(Node* shader) { (shader->next = make_link(shader))->next = shader->data; }
+    void drop(Node* shader) { ralloc_free(shader->data); shader->next = NULL; })",
+               "RUN(shader, remove_node); RUN(shader, put_back); RUN(shader, drop);");
+  write("field", "dangling:^make_shader$+8");
+  EXPECT_THAT(run("suppressions=field"), Finds("dangling after remove_node"));
+  write("field", "stale:^make_shader$+8");
+  const Ending result = run("suppressions=field");
+  EXPECT_THAT(result, Finds("dangling after put_back"));
+  EXPECT_THAT(result.errors, HasSubstr("make_shader+0 > make_link+0 > make_node+8"));
+}
+
+TEST_F(Suppressions, MatchTheClassOfTheHolderAndItsBases) {
+  const std::string code = R"(
+    namespace ir {
+    struct Instruction {
+      static void* operator new(size_t size, void* owner) { return rzalloc_size(owner, size); }
+      virtual void visit() {}
+      void* link;
+    };
+    struct Value : Instruction {};
+    struct Constant : Value {};
+    struct Jump : Instruction {};
+    }
+    void check(ir::Instruction* root, const char* pass) {
+      ralloc_free(root->link = make_node(root));
+      shakedown_check(root, pass);
+      ralloc_free(root);
+    }
+    int main() {
+      check(new (NULL) ir::Constant, "fold");
+      check(new (NULL) ir::Jump, "lower");
+    })";
+  build(code, SHAKEDOWN_C_COMPILER " -x c++ -fno-exceptions", kSharedLibrary + std::string(" -lstdc++"));
+  write("base", "dangling:^ir::Value$+8");
+  const Ending result = run("suppressions=base");
+  EXPECT_THAT(result, Finds("dangling after lower"));
+  EXPECT_THAT(result.errors, HasSubstr("of class ir::Jump : ir::Instruction\n"));
+
+  build(code, SHAKEDOWN_C_COMPILER " -x c++ -fno-exceptions -fno-rtti -fno-sanitize=vptr");
+  write("own", "dangling:^ir::Jump$+8");
+  EXPECT_THAT(run("suppressions=own"), Finds("dangling after fold"));
 }
 
 class Lifetimes : public CProgram {

@@ -135,6 +135,33 @@ TEST_F(Dangling, PassesOverStaleBytesAndUnreachableHolders) {
   EXPECT_THAT(run("quarantine_mb=1"), IsSilent());
 }
 
+TEST_F(Dangling, IsNotASmallNumberBesideHalfOfAnOldPointer) {
+  build(R"(
+    #include <stdint.h>
+    #include <sys/mman.h>
+    int main(void) {
+      /* It leaves a hole for slabs around a multiple of 4 GiB. */
+      const uintptr_t wide = 1UL << 32, half_hole = 3 << 20;
+      const uintptr_t start = (uintptr_t)mmap(NULL, 3 * wide, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+      const uintptr_t middle = (start + 2 * wide) / wide * wide;
+      munmap((void*)(middle - half_hole), 2 * half_hole);
+
+      void* scratch = ralloc_context(NULL);
+      int below = 0, above = 0;
+      for (int i = 0; i < 200000 && !(below && above); i++) {
+        const uintptr_t block = (uintptr_t)ralloc_size(scratch, 1000);
+        below |= middle - block < half_hole;
+        above |= block - middle < half_hole;
+      }
+      assert(below && above);
+      uintptr_t* fields = ralloc_array(NULL, uintptr_t, 2000);
+      for (int i = 0; i < 2000; i++) fields[i] = middle + (i - 1000) * 500;
+      ralloc_free(scratch);
+      shakedown_check(fields, "fold");
+    })");
+  EXPECT_THAT(run(), IsSilent());
+}
+
 TEST_F(Dangling, TakesTheChildrenOfAnEmptyContextAsRoots) {
   build(R"(
     int main(void) {
@@ -173,6 +200,16 @@ TEST_F(Escape, IsSeenThoughNoReachableByteChanged) {
     void drop(Node* shader) { ralloc_free(other); })",
       "RUN(shader, parse); RUN(shader, count); RUN(shader, give_away); RUN(shader, count); RUN(shader, drop);");
   EXPECT_THAT(run(), Finds("escape after give_away", "dangling after drop"));
+}
+
+TEST_F(Escape, IsNotAPointerBetweenChildrenOfOneLinearContext) {
+  build_passes("", R"(
+    linear_ctx* linear = linear_context(shader);
+    Node* large = linear_zalloc_child(linear, 10000);
+    large->next = linear_zalloc_child(linear, sizeof(Node));
+    large->next->next = large;
+    RUN(large, nothing); RUN(large->next, nothing);)");
+  EXPECT_THAT(run(), IsSilent());
 }
 
 TEST_F(Escape, IsMendedByStealingOrFreezing) {
@@ -235,6 +272,21 @@ TEST_F(Frozen, FindsAWriteThatNoCheckHadTimeFor) {
                   shakedown_freeze(linear);
                   RUN(shader, write_both);)");
   EXPECT_THAT(run("frozen_kb=0"), Finds("frozen after write_both", "frozen outside any pass"));
+}
+
+TEST_F(Frozen, SearchesALargeTreeInTurns) {
+  build_passes("", R"(
+    void* built_ins = ralloc_context(NULL);
+    Node* nodes[100];
+    for (int i = 0; i < 100; i++) nodes[i] = make_node(built_ins);
+    shakedown_freeze(built_ins);
+    nodes[3]->value = 1;
+    for (int i = 0; i < 3000; i++) RUN(shader, nothing);
+    nodes[50]->next = nodes[0];
+    ralloc_free(built_ins);)");
+  const Ending result = run("frozen_kb=1");
+  EXPECT_THAT(result, Finds("frozen after nothing", "frozen outside any pass"));
+  EXPECT_THAT(result.errors, HasSubstr("An earlier pass may have done it"));
 }
 
 TEST_F(Leak, NamesThePassThatLostItsScratch) {

@@ -30,11 +30,20 @@ void* rzalloc_array_size(const void* owner, size_t size, unsigned count);
 void* ralloc_memdup(const void* owner, const void* bytes, size_t size);
 void* ralloc_autofree_context(void); /* One for the process, which is freed at exit. */
 
+#define ralloc(owner, type) ((type*)ralloc_size(owner, sizeof(type)))
+#define rzalloc(owner, type) ((type*)rzalloc_size(owner, sizeof(type)))
+#define ralloc_array(owner, type, count) ((type*)ralloc_array_size(owner, sizeof(type), count))
+#define rzalloc_array(owner, type, count) ((type*)rzalloc_array_size(owner, sizeof(type), count))
+
 /* A resized block keeps its owner, children and destructor, and may move. `owner` is used only if `block` is null. */
 void* reralloc_size(const void* owner, void* block, size_t size);
 void* rerzalloc_size(const void* owner, void* block, size_t old_size, size_t size);
 void* reralloc_array_size(const void* owner, void* block, size_t size, unsigned count);
 void* rerzalloc_array_size(const void* owner, void* block, size_t size, unsigned old_count, unsigned count);
+
+#define reralloc(owner, block, type, count) ((type*)reralloc_array_size(owner, block, sizeof(type), count))
+#define rerzalloc(owner, block, type, old_count, count) \
+  ((type*)rerzalloc_array_size(owner, block, sizeof(type), old_count, count))
 
 /* A block's destructor runs once its children are gone, and the newest child goes first. */
 void ralloc_free(void* block);
@@ -43,7 +52,8 @@ void ralloc_steal(const void* owner, void* block);
 void ralloc_adopt(const void* owner, void* old_owner); /* Steals all of its children. */
 void* ralloc_parent(const void* block);
 
-/* Of a block and all that it owns. Flag 1 leaves out the line for each block. */
+/* Of a block and all that it owns. The size leaves out headers, and the flag the line for each block. */
+enum { RALLOC_PRINT_INFO_SUMMARY_ONLY = 1 };
 size_t ralloc_total_size(const void* block);
 void ralloc_print_info(FILE* file, const void* block, unsigned flags);
 
@@ -61,12 +71,13 @@ bool ralloc_asprintf_rewrite_tail(char** string, size_t* start, const char* form
 bool ralloc_vasprintf_rewrite_tail(char** string, size_t* start, const char* format, va_list arguments);
 
 /* A linear context lays its children end to end, aligned to 8 bytes. They own nothing, and are freed only with it. */
+typedef struct linear_ctx linear_ctx;
 typedef struct {
   unsigned min_buffer_size;
 } linear_opts;
 
-void* linear_context(void* owner);
-void* linear_context_with_opts(void* owner, const linear_opts* options);
+linear_ctx* linear_context(void* owner);
+linear_ctx* linear_context_with_opts(void* owner, const linear_opts* options);
 void linear_free_context(void* context);
 void ralloc_steal_linear_context(void* owner, void* context);
 void* ralloc_parent_of_linear_context(void* context);
@@ -94,11 +105,13 @@ void* ralloc_parent_of_linear_parent(void* context);
 void* linear_realloc(void* context, void* child, unsigned size);
 
 /* The end of a sweep frees each child of a gc context that was neither marked nor made since its start. */
-void* gc_context(const void* owner);
+typedef struct gc_ctx gc_ctx;
+
+gc_ctx* gc_context(const void* owner);
 void* gc_alloc_size(void* context, size_t size, size_t alignment);
 void* gc_zalloc_size(void* context, size_t size, size_t alignment);
 void gc_free(void* child);
-void* gc_get_context(void* child);
+gc_ctx* gc_get_context(void* child);
 void gc_sweep_start(void* context);
 void gc_mark_live(void* context, const void* child);
 void gc_sweep_end(void* context);
