@@ -27,9 +27,12 @@ constexpr double kMostSecondsBetweenLogLines = 60;
 
 double rate(uint64_t cases, double seconds) { return seconds > 0 ? static_cast<double>(cases) / seconds : 0; }
 
+// Most cases of a raw target are rejected, and that is no flaw.
 std::string describe(const CaseCounts& counts, double seconds) {
-  return fmt::format("{} in {:.0f} s ({:.0f} a second), {} conclusive", count_of(counts.cases, "case"), seconds,
-                     rate(counts.cases, seconds), report::percent(counts.conclusive, counts.cases));
+  const std::string rejected = fmt::format(", {} rejected", report::percent(counts.rejected, counts.cases));
+  return fmt::format("{} in {:.0f} s ({:.0f} a second), {} conclusive{}", count_of(counts.cases, "case"), seconds,
+                     rate(counts.cases, seconds), report::percent(counts.conclusive, counts.cases),
+                     counts.rejected > 0 ? rejected : "");
 }
 
 void print_reach(const Reach& reach) {
@@ -90,9 +93,7 @@ void print_summary(const CampaignSummary& summary, const CampaignOptions& option
   size_t width = 0;
   for (const TargetSummary& target : summary.targets) width = std::max(width, target.name.size());
   for (const TargetSummary& target : summary.targets) {
-    const std::string rejected = fmt::format(", {} rejected", report::percent(target.rejected, target.cases));
-    fmt::print("{:<{}}  {}{}\n", target.name, width, describe(target, target.seconds),
-               target.rejected > 0 ? rejected : "");
+    fmt::print("{:<{}}  {}\n", target.name, width, describe(target, target.seconds));
   }
   fmt::print("{:<{}}  {}\n", "all", width, describe(summary, summary.seconds));
   fmt::print("{}; seed {}{}\n", compared_values(summary.compared, summary.compared_exactly), summary.seed,

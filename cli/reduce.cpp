@@ -86,6 +86,9 @@ std::expected<ReductionJob, std::string> find_job(const std::string& path, const
                                                   const reduce::CaseOptions& options) {
   const std::string& out = arguments.out;
   namespace fs = std::filesystem;
+  if (std::error_code ignored; fs::is_directory(fs::path(path) / "findings", ignored)) {
+    return std::unexpected(fmt::format("{} is a campaign; name one finding's folder in its findings/", path));
+  }
   const auto loaded = load_with_options(path, arguments);
   if (!loaded) return std::unexpected(loaded.error().message);
   const auto original = reduce::confirm(*loaded);
