@@ -13,9 +13,9 @@ std::byte* map_zeroed(size_t size) {
 std::byte* map_aligned(size_t size, size_t alignment) {
   std::byte* memory = map_zeroed(size + alignment);
   if (memory == nullptr) return nullptr;
-  const size_t before = -reinterpret_cast<uintptr_t>(memory) % alignment;
-  if (before > 0) munmap(memory, before);
-  munmap(memory + before + size, alignment - before);
+  const size_t before = alignment - reinterpret_cast<uintptr_t>(memory) % alignment;
+  munmap(memory, before);
+  if (before < alignment) munmap(memory + before + size, alignment - before);
   return memory + before;
 }
 

@@ -76,6 +76,8 @@ TEST_F(Program, RefusesToReduceWhatDoesNotFail) {
   const Outcome outcome = shakedown("reduce loop.comp");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.errors, HasSubstr("cannot reduce loop.comp: it has no finding"));
+  write("night/findings/README", "");
+  EXPECT_THAT(shakedown("reduce night").errors, HasSubstr("night is a campaign"));
 }
 
 TEST_F(Program, JudgesAnOutsideCompilerFromCheckToRepro) {

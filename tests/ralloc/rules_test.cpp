@@ -141,7 +141,7 @@ TEST_F(Dangling, IsNotASmallNumberBesideHalfOfAnOldPointer) {
     #include <sys/mman.h>
     int main(void) {
       /* It leaves a hole for slabs around a multiple of 4 GiB. */
-      const uintptr_t wide = 1UL << 32, half_hole = 3 << 20;
+      const uintptr_t wide = 1UL << 32, half_hole = 16 << 20;
       const uintptr_t start = (uintptr_t)mmap(NULL, 3 * wide, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
       const uintptr_t middle = (start + 2 * wide) / wide * wide;
       munmap((void*)(middle - half_hole), 2 * half_hole);

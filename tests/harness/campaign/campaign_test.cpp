@@ -257,9 +257,9 @@ TEST_F(Campaign, ATargetHasLeanSanitizerOptionsAndAnOutsideCompilerTheUsers) {
 TEST_F(Campaign, DropsTheShadersOfItsCorpusThatAddNothing) {
   const std::string corpus = options.out + "/corpus/glsl";
   ASSERT_TRUE(make_folder(corpus));
-  for (size_t length = 20; length < 26; ++length) {
-    ASSERT_TRUE(write_whole_file(fmt::format("{}/{}", corpus, length),
-                                 "void main() {}" + std::string(length, ' ') + "// stage: vert\n"));
+  for (int number = 20; number < 26; ++number) {
+    ASSERT_TRUE(write_whole_file(fmt::format("{}/{}", corpus, number),
+                                 fmt::format("void main() {{}}   // {}\n// stage: vert\n", number)));
   }
   fs::copy(corpus + "/25", corpus + "/mine.vert");
   shell(fmt::format(R"(cd "{}" && for file in 2?; do mv $file $(sha1sum <$file | cut -c -40); done)", corpus));
