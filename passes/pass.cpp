@@ -1,5 +1,7 @@
 #include "passes/pass.h"
 
+#include <algorithm>
+#include <iterator>
 #include <vector>
 
 #include "core/alloc/parts.h"
@@ -9,7 +11,7 @@
 namespace shakedown {
 namespace {
 
-std::vector<Pass> our_passes() {
+std::vector<Pass> passes_on_the_tree() {
   return {
       {.name = "lower_buffer_access",
        .on_tree = tree::lower_buffer_access,
@@ -58,7 +60,11 @@ std::vector<Pass> our_passes() {
        .on_tree = tree::unroll_loops,
        .description = "Unrolls loops whose trip count is small and known."},
       {.name = std::string(kTreeToSsa), .description = "Translates the tree IR into the SSA IR."},
+  };
+}
 
+std::vector<Pass> passes_on_ssa() {
+  return {
       {.name = "lower_initializers",
        .on_ssa = ssa::lower_initializers,
        .description = "Turns the initialisers of variables into stores.",
@@ -136,8 +142,13 @@ std::vector<Pass> our_passes() {
 }
 
 struct AllPasses {
-  std::vector<Pass> list = our_passes();
-  size_t ours = list.size();
+  AllPasses() {
+    std::ranges::move(passes_on_ssa(), std::back_inserter(list));
+    ours = list.size();
+  }
+
+  std::vector<Pass> list = passes_on_the_tree();
+  size_t ours = 0;
 };
 
 AllPasses& the_passes() {

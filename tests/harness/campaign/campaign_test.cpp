@@ -257,12 +257,12 @@ TEST_F(Campaign, ATargetHasLeanSanitizerOptionsAndAnOutsideCompilerTheUsers) {
 TEST_F(Campaign, DropsTheShadersOfItsCorpusThatAddNothing) {
   const std::string corpus = options.out + "/corpus/glsl";
   ASSERT_TRUE(make_folder(corpus));
-  for (int number = 20; number < 26; ++number) {
+  for (int number = 10; number < 30; ++number) {
     ASSERT_TRUE(write_whole_file(fmt::format("{}/{}", corpus, number),
                                  fmt::format("void main() {{}}   // {}\n// stage: vert\n", number)));
   }
   fs::copy(corpus + "/25", corpus + "/mine.vert");
-  shell(fmt::format(R"(cd "{}" && for file in 2?; do mv $file $(sha1sum <$file | cut -c -40); done)", corpus));
+  shell(fmt::format(R"(cd "{}" && for file in ??; do mv $file $(sha1sum <$file | cut -c -40); done)", corpus));
   options.targets = {"glsl"};
   const CampaignSummary summary = run_until([](const CampaignSummary& so_far) { return so_far.cases > 20; });
 
@@ -270,7 +270,9 @@ TEST_F(Campaign, DropsTheShadersOfItsCorpusThatAddNothing) {
   for (const fs::directory_entry& file : fs::directory_iterator(corpus)) {
     if (text_of(file.path()).starts_with("void main() {}   ")) left.push_back(file.path().filename());
   }
-  EXPECT_THAT(left, testing::AllOf(testing::Contains("mine.vert"), testing::SizeIs(testing::AnyOf(2, 3))));
+  // The second reaches what is set up only once, and any may reach an edge of a hash table that is keyed by addresses.
+  EXPECT_THAT(left, testing::Contains("mine.vert"));
+  EXPECT_THAT(left.size(), testing::AllOf(testing::Ge(2U), testing::Le(10U)));
   EXPECT_GT(summary.timeline.back().coverage.at("glsl"), 1000U);
 }
 

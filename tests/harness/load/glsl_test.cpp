@@ -204,7 +204,7 @@ class Includes : public testing::Test {
 TEST_F(Includes, AreFoundBesideTheFileAndThenInTheFolders) {
   save("near.h", "\xef\xbb\xbf#define NEAR 40\r\n#include <far.h>");
   save("lib/near.h", "#error the wrong one");
-  save("lib/far.h", "#include \"deep\\last.h\"");
+  save("lib/far.h", R"(#include "deep\last.h")");
   save("lib/deep/last.h", "#define FAR 2");
   const std::string text = "#version 450\n#include \"near.h\"\nvoid main() { int a = NEAR + FAR; }";
   EXPECT_THAT(loaded_text(path("a.comp"), text, {.include_folders = {path("none"), path("lib")}}),
