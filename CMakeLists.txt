@@ -93,7 +93,8 @@ shakedown_library(shakedown_base core/support core/alloc)
 target_link_libraries(shakedown_base PUBLIC fmt::fmt Threads::Threads)
 
 shakedown_library(shakedown_core core/types core/ssa core/spirv core/tree core/glsl)
-target_link_libraries(shakedown_core PUBLIC shakedown_base SPIRV-Headers::SPIRV-Headers PRIVATE SPIRV-Tools-static)
+# The optimiser brings SPIRV-Tools' main library, whose name depends on how that was built.
+target_link_libraries(shakedown_core PUBLIC shakedown_base SPIRV-Headers::SPIRV-Headers PRIVATE SPIRV-Tools-opt)
 target_compile_definitions(shakedown_core PUBLIC SPV_ENABLE_UTILITY_CODE) # For spv::HasResultAndType.
 target_compile_options(shakedown_core PRIVATE ${coverage})
 target_link_options(shakedown_core INTERFACE ${coverage})
@@ -113,7 +114,7 @@ shakedown_library(shakedown_harness harness)
 target_link_libraries(shakedown_harness
   PUBLIC shakedown_passes shakedown_oracles nlohmann_json::nlohmann_json
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-link ${SPIRV_TOOLS_REDUCE}
-          SPIRV-Tools-opt SPIRV-Tools-static)
+          SPIRV-Tools-opt)
 target_compile_definitions(shakedown_harness PUBLIC SHAKEDOWN_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(fuzzers)
