@@ -189,7 +189,7 @@ class Campaign {
   }
 
   Done read_findings() {
-    const uint64_t changes = crew_.findings() + reviewer_.reductions();
+    const uint64_t changes = crew_.findings() + reviewer_.changes();
     if (std::exchange(changes_read_, changes) == changes) return {};
 
     auto saved = saved_findings(options_.out);

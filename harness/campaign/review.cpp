@@ -53,13 +53,24 @@ std::expected<replay::Case, replay::LoadError> load_original(const std::string& 
 struct Replayed {
   Outcome outcome;
   std::string why;
+  std::optional<replay::Case> other_bug = {};  // If it fails differently.
 };
 
 Replayed replay_today(const replay::Case& recorded, const CampaignOptions& options) {
-  const replay::Case replayed = as_of_today(recorded, options);
+  replay::Case replayed = as_of_today(recorded, options);
   const CheckResult result = replay::run_case(replayed);
   replay::Judgement judgement = judge(replayed, result);
-  return {judgement.outcome, std::move(judgement.why)};
+  if (judgement.outcome != Outcome::kFailsDifferently) return {judgement.outcome, std::move(judgement.why)};
+  const Finding& other = *judgement.finding;
+  replayed.finding = against::blames_target(other) ? against::signed_as_unreduced(other) : other;
+  return {judgement.outcome, std::move(judgement.why), std::move(replayed)};
+}
+
+// A check stops at its first finding, so the mend of one bug may uncover another in the same case.
+Done save_other_bug(const Replayed& replayed, const CampaignOptions& options) {
+  if (!replayed.other_bug) return {};
+  const auto saved = save_finding(options.out, *replayed.other_bug->finding, *replayed.other_bug);
+  return saved ? Done() : std::unexpected(saved.error());
 }
 
 // Unless a target has put another in its place.
@@ -72,12 +83,16 @@ Done drop_reduced(const std::string& folder, const replay::Case& stale) {
 }
 
 // A mend may miss the reduced case, or the original. The one that it has not missed must then give way.
-std::expected<Replayed, std::string> replay_folder(const std::string& folder, const CampaignOptions& options) {
+std::expected<Replayed, std::string> replay_folder(const std::string& folder, const CampaignOptions& options,
+                                                   bool is_earlier) {
   const auto original = load_original(folder);
   if (!original) return Replayed{Outcome::kCannotJudge, original.error().message};
   const std::optional<replay::Case> reduced = reduce::load_reduced(folder);
   Replayed first = replay_today(*original, options);
   const Replayed second = reduced ? replay_today(*reduced, options) : first;
+  if (const Done saved = is_earlier ? save_other_bug(second.other_bug ? second : first, options) : Done(); !saved) {
+    return std::unexpected(saved.error());
+  }
   const bool original_fails = first.outcome == Outcome::kReproduces;
   const bool reduced_fails = second.outcome == Outcome::kReproduces;
   if (!original_fails && !reduced_fails) return first;
@@ -162,7 +177,7 @@ int Reviewer::perform(const Task& task, double seconds_left) const {
   let_go_();
   const std::string& folder = histories_.at(task.signature).folder;
   if (task.kind < Task::Kind::kReduceNew) {
-    const auto replayed = replay_folder(folder, options_);
+    const auto replayed = replay_folder(folder, options_, task.kind == Task::Kind::kReplayEarlier);
     fmt::print("{}", replayed ? replayed->why : replayed.error());
     return replayed ? kFirstOutcomeStatus + std::to_underlying(replayed->outcome) : kTargetGaveUp;
   }
@@ -176,7 +191,7 @@ int Reviewer::perform(const Task& task, double seconds_left) const {
 Done Reviewer::finish(const Task& task, int wait_status) {
   const int status = WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 0;
   if (status == kTargetGaveUp) return std::unexpected(process_.output());
-  if (task.kind >= Task::Kind::kReduceNew) ++reductions_;
+  if (task.kind != Task::Kind::kReplaySeen) ++changes_;
   if (status < kFirstOutcomeStatus || status > kFirstOutcomeStatus + std::to_underlying(Outcome::kCannotJudge))
     return {};
 

@@ -38,8 +38,8 @@ class Reviewer {
   bool is_busy() const { return process_.is_running(); }
   const std::map<std::string, Run::Replay>& replays() const { return replays_; }
 
-  // Of those that have ended. One may have given a finding another signature.
-  uint64_t reductions() const { return reductions_; }
+  // Counts the tasks that have ended and may have added a finding, or given one another signature.
+  uint64_t changes() const { return changes_; }
 
  private:
   struct Task {
@@ -69,7 +69,7 @@ class Reviewer {
   Process process_;
   std::map<std::string, History> histories_;
   std::map<std::string, Run::Replay> replays_;
-  uint64_t reductions_ = 0;
+  uint64_t changes_ = 0;
   bool has_given_up_ = false;
 };
 

@@ -37,12 +37,19 @@ bool is_costly(std::span<const Instruction> function) {
   return size.blocks * (function.size() + kCostOfALevel * size.total_depth) > kBudget;
 }
 
+// Only some stages may have these.
+bool ends_invocation(spv::Op opcode) {
+  using enum spv::Op;
+  static constexpr std::array kOpcodes = {OpKill, OpTerminateInvocation, OpTerminateRayKHR, OpIgnoreIntersectionKHR,
+                                          OpEmitMeshTasksEXT};
+  return std::ranges::count(kOpcodes, opcode) != 0;
+}
+
 bool is_control_flow(spv::Op opcode) {
   using enum spv::Op;
-  static constexpr std::array kOpcodes = {
-      OpLabel,       OpSelectionMerge, OpLoopMerge,           OpBranch,     OpBranchConditional, OpSwitch, OpReturn,
-      OpReturnValue, OpKill,           OpTerminateInvocation, OpUnreachable};
-  return std::ranges::count(kOpcodes, opcode) != 0;
+  static constexpr std::array kOpcodes = {OpLabel,  OpSelectionMerge, OpLoopMerge,   OpBranch,     OpBranchConditional,
+                                          OpSwitch, OpReturn,         OpReturnValue, OpUnreachable};
+  return std::ranges::count(kOpcodes, opcode) != 0 || ends_invocation(opcode);
 }
 
 }  // namespace
@@ -114,7 +121,8 @@ Instructions Straightener::straighten_costly_functions(Instructions module) {
         dropped_labels.insert(instruction.word(1));
       }
     }
-    edited.push_back({function.back().offset, kEnd});
+    const auto end = std::ranges::find_if(function, ends_invocation, &Instruction::opcode);
+    edited.push_back(end != function.end() ? *end : Instruction{function.back().offset, kEnd});
   }
   if (edited.empty()) return module;
 

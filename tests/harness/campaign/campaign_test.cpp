@@ -184,6 +184,23 @@ TEST_F(Campaign, ASmallCaseThatNoLongerFailsGivesWayWithNoReplay) {
   EXPECT_TRUE(reduce::confirm(replay::load_case(kept).value()));
 }
 
+TEST_F(Campaign, AnOldCaseThatNowShowsAnotherBugIsThatFinding) {
+  const replay::Case failing = case_with_an_array();
+  Finding mended = *failing.finding;
+  mended.subject = "what failed first";
+  ASSERT_TRUE(save_finding(options.out, mended, failing));
+  options.targets = {"folding"};
+  options.faults = failing.faults;
+  options.passes = PassList();
+  run_until([](const CampaignSummary& so_far) { return !so_far.findings.empty() && so_far.cases > 0; });
+
+  const auto headline_knowing = [&](const Finding& known) {
+    return report::read_report(options.out, {{known.signature(), ""}}).value().headline();
+  };
+  EXPECT_THAT(headline_knowing(mended), StartsWith("1 new"));
+  EXPECT_THAT(headline_knowing(*failing.finding), testing::AllOf(StartsWith("No new"), HasSubstr("1 not seen")));
+}
+
 TEST_F(Campaign, CheckKeepsASmallerCaseOnlyIfItStillFails) {
   const replay::Case failing = case_with_an_array();
   const std::string kept = save_finding(options.out, *failing.finding, emptied(failing)).value().folder;
