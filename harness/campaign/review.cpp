@@ -90,7 +90,7 @@ std::expected<Replayed, std::string> replay_folder(const std::string& folder, co
   const std::optional<replay::Case> reduced = reduce::load_reduced(folder);
   Replayed first = replay_today(*original, options);
   const Replayed second = reduced ? replay_today(*reduced, options) : first;
-  if (const Done saved = is_earlier ? save_other_bug(second.other_bug ? second : first, options) : Done(); !saved) {
+  if (const Done saved = is_earlier ? save_other_bug(first.other_bug ? first : second, options) : Done(); !saved) {
     return std::unexpected(saved.error());
   }
   const bool original_fails = first.outcome == Outcome::kReproduces;

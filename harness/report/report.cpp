@@ -51,7 +51,11 @@ Entry judge_entry(const std::string& signature, const SavedFinding* saved, const
   } else if (replayed(Outcome::kReproduces) != nullptr) {
     if (entry.cases == 0) entry.remark = "No new case showed it, but the saved one still fails.";
   } else if (const Run::Replay* other = replayed(Outcome::kFailsDifferently)) {
-    if (entry.cases == 0) entry.group = Group::kUnseen;  // The other bug is a finding of its own.
+    // The other bug speaks for the case, if it has become a finding of its own.
+    const auto has_seen_it = [&](const Run& run) {
+      return run.seen.contains(other->why.substr(0, other->why.find(',')));
+    };
+    if (entry.cases == 0 && std::ranges::any_of(runs, has_seen_it)) entry.group = Group::kUnseen;
     entry.remark = fmt::format("Replayed, it fails as {}.", other->why);
   } else if (saved->standing == Standing::kFlaky || find_replay(runs, signature, Run::Replay::kFlaky) != nullptr) {
     entry.is_flaky = true;
