@@ -33,10 +33,17 @@ std::string failed_assertion(std::string_view report) {
   return subject_at(line_from<kAssertion>(report), report.substr(0, report.find(kAssertion)));
 }
 
+std::string_view first_lines(std::string_view text, size_t count) {
+  size_t end = 0;
+  for (; count > 0 && end < text.size(); --count) end = std::min(text.find('\n', end + 1), text.size());
+  text = text.substr(0, end);
+  return text.substr(0, text.find_last_not_of('\n') + 1);
+}
+
 // Its type and its message. A child of ours has unwound its stack by then, and a fuzz target has not.
 std::string uncaught_exception(std::string_view report) {
-  const size_t message = report.find("\n  what():");
-  return loading::constant_words(report.substr(0, report.find('\n', message == report.find('\n') ? message + 1 : 0)));
+  const std::string_view with_message = first_lines(report, 2);
+  return loading::constant_words(with_message.contains("\n  what():") ? with_message : first_lines(report, 1));
 }
 
 // What sanitizers, libFuzzer and our assertions print as they stop a process. The first that is found decides.
@@ -69,13 +76,6 @@ constexpr auto kSymptoms = std::to_array<Symptom>({
 
 std::string_view from_start_of_line(std::string_view text, size_t position) {
   return text.substr(text.rfind('\n', position) + 1);  // npos + 1 is 0.
-}
-
-std::string_view first_lines(std::string_view text, size_t count) {
-  size_t end = 0;
-  for (; count > 0 && end < text.size(); --count) end = std::min(text.find('\n', end + 1), text.size());
-  text = text.substr(0, end);
-  return text.substr(0, text.find_last_not_of('\n') + 1);
 }
 
 std::string describe_end(int wait_status) {

@@ -14,6 +14,7 @@
 #include "harness/load/glsl_source.h"
 #include "harness/load/load.h"
 #include "harness/piglit/script.h"
+#include "harness/reduce/spirv_module.h"
 
 namespace shakedown::campaign {
 namespace {
@@ -40,7 +41,7 @@ Expected<Seed> seed_from(Input input, uint8_t wanted) {
   if ((wanted & TargetInfo::kSpirv) == 0) return unsupported("no target reads its kind");
   const Expected<Words> words = load(input);
   if (!words) return std::unexpected(words.error());
-  return Seed{TargetInfo::kSpirv, {reinterpret_cast<const char*>(words->data()), words->size() * sizeof(uint32_t)}};
+  return Seed{TargetInfo::kSpirv, std::string(reduce::bytes_of(*words))};
 }
 
 // The script itself, and each of its shaders.

@@ -59,12 +59,15 @@ std::expected<std::vector<const TargetInfo*>, std::string> choose_targets(std::s
     }
   }
   const auto is_named = [&](std::string_view name) { return std::ranges::find(names, name) != names.end(); };
+  const bool is_about_added_passes = !added_passes().empty() && !is_against;
+  const auto is_implied = [&](const TargetInfo& target) {
+    const bool is_added = std::ranges::count(added_passes(), target.pass(), &Pass::name) > 0;
+    if (!names.empty()) return is_named("all") && (target.pass().empty() || is_added);
+    return is_about_added_passes ? is_added : target.pass().empty() && !target.is_raw;
+  };
   std::vector<const TargetInfo*> chosen;
   for (const TargetInfo& target : all_targets()) {
-    const bool is_added = std::ranges::count(added_passes(), target.pass(), &Pass::name) > 0;
-    const bool is_default = added_passes().empty() || is_against ? target.pass().empty() && !target.is_raw : is_added;
-    const bool is_implied = names.empty() ? is_default : is_named("all") && (target.pass().empty() || is_added);
-    if (is_implied || is_named(target.name)) chosen.push_back(&target);
+    if (is_implied(target) || is_named(target.name)) chosen.push_back(&target);
   }
   return chosen;
 }

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "core/alloc/heap.h"
+#include "core/types/value_type.h"
 #include "oracles/ownership/describe.h"
 
 namespace shakedown::ownership {
@@ -71,9 +72,7 @@ size_t Walk::follow_hold(const Header& holder, size_t offset, bool is_list) {
 
 void Walk::visit(const Header& block) {
   const alloc::Layout& layout = *block.layout;
-  const uint64_t all_words =
-      layout.size / kWord == kMostWords ? ~uint64_t{0} : (uint64_t{1} << layout.size / kWord) - 1;
-  const uint64_t unlisted_words = all_words & ~layout.listed_words;
+  const uint64_t unlisted_words = bit_mask(layout.size / kWord) & ~layout.listed_words;
   const size_t end = layout.field_count == 0 && unlisted_words == 0 ? 0 : block.size;
   size_t parts = 0;
   for (size_t element = 0; element < end; element += layout.size) {
