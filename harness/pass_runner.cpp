@@ -91,6 +91,10 @@ std::optional<Survey> PassRunner::survey(const Step& step, const alloc::Object& 
   return found;
 }
 
+bool PassRunner::survey_once(const Step& step, const alloc::Object& root) {
+  return holds(ownership_.check_once(root, step.start()).finding) && holds(folding_.take_finding());
+}
+
 Expected<ssa::ShaderPtr> PassRunner::read(std::span<const uint32_t> words, size_t entry_point) {
   const Step step(*this, kReadStep);
   Expected<ssa::ShaderPtr> shader = spirv::read(words, entry_point);
@@ -106,7 +110,7 @@ Expected<glsl::ast::UnitPtr> PassRunner::parse(const glsl::Source& source, const
   const Step step(*this, kParseStep);
   Expected<glsl::ast::UnitPtr> unit = glsl::parse(source, options);
   if (unit) {
-    survey(step, **unit);
+    survey_once(step, **unit);
   } else {
     holds(check_nothing_left(step.start()));
   }
@@ -127,7 +131,7 @@ Expected<glsl::Compiled> PassRunner::compile(std::span<const glsl::Source> sourc
   if (compiled && compiled->shader) {
     check_first_form(step, *compiled->shader);
   } else {
-    survey(step, *units.front());  // For leaks, frozen blocks, and a wrong fold that may be why it was rejected.
+    survey_once(step, *units.front());  // For leaks, frozen blocks, and a wrong fold that may be why it was rejected.
   }
   if (has_finding_) return {};
   return compiled;
@@ -171,7 +175,7 @@ tree::ShaderPtr PassRunner::checked_clone(const tree::Shader& shader) {
   if (has_finding_) return nullptr;
   const Step step(*this, kCloneStep);
   tree::ShaderPtr copy = tree::clone(shader);
-  if (!survey(step, *copy)) return nullptr;
+  if (!survey_once(step, *copy)) return nullptr;
   if (options_.validate_output && holds(check_structure(*copy)) && to_string(*copy) != to_string(shader)) {
     holds(Finding{"structure", "clone", "tree", "A clone is not printed as its original is:\n" + to_string(*copy)});
   }
@@ -243,7 +247,7 @@ void PassRunner::check_copies(const ssa::Shader& shader, std::span<const uint32_
 void PassRunner::try_clone(const ssa::Shader& shader, std::span<const uint32_t> written) {
   const Step step(*this, kCloneStep);
   const ssa::ShaderPtr copy = ssa::clone(shader);
-  if (survey(step, *copy)) holds(check_clone(*copy, written));
+  if (survey_once(step, *copy)) holds(check_clone(*copy, written));
 }
 
 void PassRunner::try_round_trip(std::span<const uint32_t> written, std::span<const uint32_t> source) {
@@ -268,7 +272,7 @@ void PassRunner::try_round_trip(std::span<const uint32_t> written, std::span<con
   }
   if (!back) return refused("unreadable", "The SPIR-V that was written cannot be read", back.error().message);
   // No module excuses a reader that breaks a rule. A change of behaviour may be either's doing.
-  if (!survey(step, **back) || !holds(check_structure(**back)) || !behaviour_) return;
+  if (!survey_once(step, **back) || !holds(check_structure(**back)) || !behaviour_) return;
   enter(kWriteStep);
   if (const std::optional<Finding> finding = behaviour_->check(**back)) {
     report(finding->rule, "The shader behaves in another way once it is written and read back", finding->detail);

@@ -50,7 +50,7 @@ class PassRunner {
   }
   template <class Shader>
   void run(const Schedule& schedule, Shader& shader) {
-    holds(run_schedule(schedule, [&](const Pass& pass) { return run(pass, shader); }));
+    holds(run_schedule(schedule, [&](const Pass& pass) { return run(pass, shader); }, [&] { return latest_.blocks; }));
   }
 
   // Null after a finding, or if the SSA IR cannot say it.
@@ -78,6 +78,7 @@ class PassRunner {
   void try_clone(const ssa::Shader& shader, std::span<const uint32_t> written);
   void try_round_trip(std::span<const uint32_t> written, std::span<const uint32_t> source);
   std::optional<Survey> survey(const Step& step, const alloc::Object& root, Swept swept = Swept::kNo);
+  bool survey_once(const Step& step, const alloc::Object& root);
   void enter(std::string_view step);  // Findings and crashes are blamed on it from now on.
   bool holds(std::optional<Finding> finding);
 

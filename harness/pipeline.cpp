@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 namespace shakedown {
 namespace {
 
-// A chain of n branches, each decided by the one before, may honestly take n rounds.
+// Since the shader was last smaller than ever. A chain of n branches, each decided by the one before, may honestly take
+// n rounds, but it shrinks as it goes.
 constexpr size_t kMaxRounds = 4096;
 
 // Unrolling makes indices constant, which gives lower_vars_to_ssa more to do.
@@ -46,12 +48,19 @@ constexpr auto kSsaPipeline = std::to_array<Phase>({
 });
 
 // Goes round until every pass in turn has found nothing to do.
-std::optional<Finding> run_to_fixed_point(const PassList& passes, FunctionRef<bool(const Pass&)> run) {
+std::optional<Finding> run_to_fixed_point(const PassList& passes, FunctionRef<bool(const Pass&)> run,
+                                          FunctionRef<size_t()> size) {
   size_t quiet = 0;
+  size_t least_size = size();
+  size_t turn_of_least = 0;
   for (size_t turn = 0; quiet < passes.size(); ++turn) {
     const Pass& pass = *passes[turn % passes.size()];
     quiet = run(pass) ? 0 : quiet + 1;
-    if (quiet == 0 && turn >= kMaxRounds * passes.size()) {
+    if (quiet > 0) continue;
+    if (size() < least_size) {
+      least_size = size();
+      turn_of_least = turn;
+    } else if (turn - turn_of_least >= kMaxRounds * passes.size()) {
       return Finding{
           "structure", "no-fixed-point", "",
           "The optimisations never settle: this pass undoes another's work, or claims changes that it does not make.",
@@ -141,15 +150,29 @@ Schedule spirv_schedule(const std::optional<PassList>& passes) {
   return schedule;
 }
 
-std::optional<Finding> run_schedule(const Schedule& schedule, FunctionRef<bool(const Pass&)> run) {
+std::optional<Finding> run_schedule(const Schedule& schedule, FunctionRef<bool(const Pass&)> run,
+                                    FunctionRef<size_t()> size) {
   if (schedule.passes) {
     for (const Pass* pass : *schedule.passes) run(*pass);
     return std::nullopt;
   }
+  // Until the shader changes, optimisations that have settled need not go round again, nor a sweep follow a sweep.
+  const PassList* settled = nullptr;
+  bool is_swept = false;
+  const auto run_if_needed = [&](const Pass& pass) {
+    if (pass.name == "sweep") return !std::exchange(is_swept, true) && run(pass);
+    if (!run(pass)) return false;
+    settled = nullptr;
+    is_swept = false;
+    return true;
+  };
   for (const auto& [passes, to_fixed_point] : standard_pipeline(schedule.ir)) {
-    std::optional<Finding> finding =
-        to_fixed_point ? run_to_fixed_point(passes, run) : run_schedule({schedule.ir, passes}, run);
-    if (finding) return finding;
+    if (!to_fixed_point) {
+      for (const Pass* pass : passes) run_if_needed(*pass);
+    } else if (settled == nullptr || *settled != passes) {
+      if (std::optional<Finding> finding = run_to_fixed_point(passes, run_if_needed, size)) return finding;
+      settled = &passes;
+    }
   }
   return std::nullopt;
 }

@@ -44,8 +44,11 @@ Schedule schedule_after_tree(const std::optional<PassList>& passes);
 // A shader that was read from SPIR-V never was a tree, so the tree passes are left out.
 Schedule spirv_schedule(const std::optional<PassList>& passes);
 
-// Calls `run`, which says whether the shader changed, for each pass. Gives a finding if the optimisations never settle.
-std::optional<Finding> run_schedule(const Schedule& schedule, FunctionRef<bool(const Pass&)> run);
+// Calls `run`, which says whether the shader changed, for each pass. Gives a finding if the optimisations never settle,
+// though they may go on for as long as `size` keeps falling.
+std::optional<Finding> run_schedule(
+    const Schedule& schedule, FunctionRef<bool(const Pass&)> run,
+    FunctionRef<size_t()> size = [] { return size_t{0}; });
 
 // The same with no oracle.
 template <class Shader>

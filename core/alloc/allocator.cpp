@@ -104,6 +104,7 @@ void detail::set_layout(void* block, const Layout& layout) { header_of(block).la
   if (moving.owner == &parent) return;
   for (const Header* above = &parent; above != nullptr; above = above->owner) {
     if (above == &moving) fail("a block cannot own its owner");
+    if (moving.first_child == nullptr) break;
   }
   unlink(moving);
   link(moving, &parent);

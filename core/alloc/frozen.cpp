@@ -12,7 +12,7 @@
 namespace shakedown::alloc {
 namespace {
 
-constexpr size_t kBytesComparedInTurn = size_t{64} << 10;
+constexpr size_t kBytesComparedInTurn = size_t{16} << 10;
 
 thread_local std::vector<Trespass> trespasses;
 thread_local std::set<uint32_t> trees_in_use;

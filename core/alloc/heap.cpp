@@ -3,6 +3,7 @@
 #include <sanitizer/asan_interface.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <functional>
 #include <utility>
@@ -141,12 +142,18 @@ Header& take_memory(size_t size, const Header* owner) {
   return block;
 }
 
-void Retirement::add(const Header& block) {
-  std::memset(block.bytes(), std::to_integer<int>(kPoison), block.size);
+[[clang::no_builtin("memset")]] void Retirement::add(const Header& block) {
+  if (kRedZone == 0 && block.size <= kLargestInSharedChunk) {
+    // Most blocks are a few granules long, and a call would cost more than filling them.
+    for (size_t at = 0; at < block.size; at += kGranule)
+      __builtin_memset_inline(block.bytes() + at, std::to_integer<int>(kPoison), kGranule);
+  } else {
+    std::memset(block.bytes(), std::to_integer<int>(kPoison), block.size);
+  }
   ASAN_POISON_MEMORY_REGION(block.bytes(), footprint(block.size) - sizeof(Header));
-  if (Chunk* chunk = &chunk_of(block); chunk != chunk_) {
+  if (std::bit_cast<uintptr_t>(&block) - std::bit_cast<uintptr_t>(chunk_) >= sizeof(Chunk) + kChunkBytes) {
     flush();
-    chunk_ = chunk;
+    chunk_ = &chunk_of(block);
   }
   heap.freed_bytes += sizeof(Header) + block.size;
   ++blocks_;

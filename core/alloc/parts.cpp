@@ -51,7 +51,7 @@ template <class Set, class Done>
 Set parts_of(const Header& root, Caches caches, Done done) {
   Set parts;
   SHAKEDOWN_ASSERT(root.is_alive());
-  parts.reserve(64);
+  parts.reserve(120);  // The most that malloc has at hand.
   parts.insert(root);
   for (size_t position = 0; position < parts.size(); ++position) {
     const Header& holder = parts[position];

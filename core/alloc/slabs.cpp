@@ -39,6 +39,7 @@ Slab PageMap::add_slab(size_t slot_size) {
   std::byte* memory = size == kPageSize ? take_page() : map_aligned(size, kPageSize);
   if (memory == nullptr) return {};
   const Slab slab = {memory, slot_size, size / slot_size};
+  if (const auto start = reinterpret_cast<uintptr_t>(memory); lowest_ == 0 || start < lowest_) lowest_ = start;
 
   const auto reciprocal = static_cast<uint32_t>(slab.slots == 1 ? 0 : (uint64_t{1} << 32) / slot_size + 1);
   for (size_t offset = 0; offset < size; offset += kPageSize) {

@@ -50,6 +50,13 @@ class PageMap {
   Slab add_slab(size_t slot_size);
   std::vector<Slab> slabs() const;
 
+  // False for nearly any word that is not a pointer, at less cost than slot_at().
+  bool may_hold(const void* address) const {
+    const auto number = reinterpret_cast<uintptr_t>(address);
+    const uintptr_t lowest = lowest_.load(std::memory_order_relaxed);
+    return number - lowest < kAddressLimit - lowest;
+  }
+
   // Null for an address in no slot, valid or not.
   std::byte* slot_at(const void* address) const {
     const uintptr_t page_number = reinterpret_cast<uintptr_t>(address) >> kPageBits;
@@ -66,6 +73,7 @@ class PageMap {
 
  private:
   static constexpr unsigned kAddressBits = 48;
+  static constexpr uintptr_t kAddressLimit = uintptr_t{1} << kAddressBits;
   static constexpr unsigned kLeafBits = 16;
   static constexpr unsigned kPageBits = 16;
   static constexpr size_t kPageSize = size_t{1} << kPageBits;
@@ -81,6 +89,7 @@ class PageMap {
 
   std::byte* next_page_ = nullptr;
   size_t pages_taken_ = 0;
+  std::atomic<uintptr_t> lowest_ = 0;  // Of all the slabs, once there is one.
   std::array<std::atomic<Leaf*>, size_t{1} << (kAddressBits - kPageBits - kLeafBits)> leaves_{};
 };
 
@@ -119,6 +128,7 @@ class Slabs {
     cache = {};
   }
 
+  bool may_hold(const void* address) const { return pages_.may_hold(address); }
   Header* slot_at(const void* address) const { return reinterpret_cast<Header*>(pages_.slot_at(address)); }
 
   std::vector<Slab> all() {

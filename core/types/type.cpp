@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace shakedown {
@@ -17,7 +18,6 @@ class SharedTypes : public alloc::Object {
       add_all_widths(ValueType::integer(bits), true);
       if (bits > 8) add_all_widths(ValueType::floating(bits), false);
     }
-    matrices_.create(*this, kKinds * kSizes * kMaxComponents * kMaxComponents);
     for (const unsigned bits : {16, 32, 64}) {
       for (const unsigned rows : {2, 3, 4}) add_matrices(find(ValueType::floating(bits, rows), false));
     }
@@ -31,8 +31,6 @@ class SharedTypes : public alloc::Object {
 
   void list_fields(alloc::Fields& fields) const {
     fields.owns("types", types_);
-    fields.owns("table", table_);
-    fields.owns("matrices", matrices_);
     fields.refers("atomic_counter", atomic_counter);
     fields.refers("nothing", nothing);
   }
@@ -71,7 +69,6 @@ class SharedTypes : public alloc::Object {
   }
 
   void add_all_widths(ValueType scalar, bool is_signed) {
-    if (table_.empty()) table_.create(*this, kKinds * kSizes * kMaxComponents);
     for (unsigned components = 1; components <= kMaxComponents; ++components) {
       Type& type = add(Type::Kind::kNumeric, components);
       type.value = scalar.with_components(components);
@@ -85,8 +82,10 @@ class SharedTypes : public alloc::Object {
   }
 
   alloc::List<Type> types_;
-  alloc::Array<const Type*> table_;
-  alloc::Array<const Type*> matrices_;
+
+  // Outside the frozen tree, all of which is compared with a copy after every pass.
+  static inline std::array<const Type*, kKinds * kSizes * kMaxComponents> table_;
+  static inline std::array<const Type*, kKinds * kSizes * kMaxComponents * kMaxComponents> matrices_;
 };
 
 const SharedTypes& build_shared_types() {

@@ -46,15 +46,26 @@ std::optional<Finding> check_scratch(const Header& shader, const alloc::Moment& 
 
 Survey OwnershipOracle::check(const alloc::Object& root, const alloc::Moment& start, Swept swept) {
   const Header& top = alloc::header_of(&root);
-  if (std::exchange(surveyed_, &top) != &top || survey_.finding || swept == Swept::kYes || !snapshot_.is_current()) {
+  if (std::exchange(surveyed_, &top) != &top || survey_.finding || (swept == Swept::kYes && survey_.has_garbage) ||
+      !snapshot_.is_current()) {
+    walk_.frozen_trees().give_notice();
     survey_ = walk_.run(top, swept);
     snapshot_.take(walk_.memory_reached());
   }
+  return with_other_rules(survey_, top, start);
+}
+
+Survey OwnershipOracle::check_once(const alloc::Object& root, const alloc::Moment& start) {
+  const Header& top = alloc::header_of(&root);
+  return with_other_rules(walk_.run(top, Swept::kNo), top, start);
+}
+
+Survey OwnershipOracle::with_other_rules(Survey survey, const Header& root, const alloc::Moment& start) {
   // A block that a frozen owner refused has no owner at all, so this rule goes before the others, to report the cause.
   if (std::optional<Finding> finding = check_frozen(walk_.frozen_trees().take_trespasses()))
     return {std::move(finding)};
-  if (!survey_.finding) survey_.finding = check_scratch(top, start);
-  return survey_;
+  if (!survey.finding) survey.finding = check_scratch(root, start);
+  return survey;
 }
 
 std::optional<Finding> check_nothing_left(const alloc::Moment& start) {

@@ -24,7 +24,12 @@ class OwnershipOracle {
   // Checks every rule after a step that began at `start`, and has run under a HoldFreedBlocks since.
   Survey check(const alloc::Object& root, const alloc::Moment& start, Swept swept = Swept::kNo);
 
+  // The same, for a tree that no later step will work on. What is remembered of the one before stays.
+  Survey check_once(const alloc::Object& root, const alloc::Moment& start);
+
  private:
+  Survey with_other_rules(Survey survey, const alloc::Header& root, const alloc::Moment& start);
+
   ownership::Walk walk_;
 
   // When a step has changed no byte and no header of what was reached, the last survey still stands.

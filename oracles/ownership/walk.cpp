@@ -23,7 +23,6 @@ namespace {
 using alloc::Header;
 
 constexpr size_t kWord = sizeof(void*);
-constexpr size_t kMostWords = alloc::Layout::kMaxSize / kWord;
 
 // A sum over pairs of words, each mixed with its own address. The bytes past a block's end, up to a granule's, are
 // zero. It leaves out the words, among the first 64, whose bits are set in `skipped`.
@@ -55,63 +54,76 @@ bool is_owned_by(const Header& root, const Header& block) {
 
 }  // namespace
 
-size_t Walk::follow_hold(const Header& holder, size_t offset, bool is_list) {
-  size_t count = 0;
-  for (const void* pointer = holder.pointer_at(offset); pointer != nullptr; ++count) {
-    const Header* part = alloc::find_block(pointer);
-    if (part == nullptr || part->bytes() != pointer || part->owner != &holder || !part->is_alive() ||
-        reached_.contains(*part)) [[unlikely]] {
-      refuse_part({&holder, offset, count}, pointer);
-      break;
+const void*& Walk::recent_like(const void* pointer) {
+  return recent_[(std::bit_cast<uintptr_t>(pointer) >> 5) % recent_.size()];
+}
+
+void Walk::settle_claims() {
+  for (size_t next = 0; next < claims_.size(); ++next) {
+    const Claim claim = claims_[next];
+    const Header& part = alloc::header_of(claim.pointer);
+    if (alloc::find_block(claim.pointer) != &part || part.owner != claim.holder || !part.is_alive() ||
+        reached_.contains(part)) [[unlikely]] {
+      return refuse_part(claim);
     }
-    reached_.insert(*part);
-    pointer = is_list ? part->pointer_at(0) : nullptr;
+    reached_.insert(part);
+    part_counts_.push_back(0);
+    ++part_counts_[alloc::BlockSet::position_of(*claim.holder)];
+    recent_like(claim.pointer) = claim.pointer;
+
+    if (claim.list_place > 0 && part.pointer_at(0) != nullptr)
+      claims_.push_back({part.pointer_at(0), claim.holder, claim.offset, claim.list_place + 1});
   }
-  return count;
+  claims_.clear();
 }
 
 void Walk::visit(const Header& block) {
   const alloc::Layout& layout = *block.layout;
   const uint64_t unlisted_words = bit_mask(layout.size / kWord) & ~layout.listed_words;
-  const size_t end = layout.field_count == 0 && unlisted_words == 0 ? 0 : block.size;
-  size_t parts = 0;
-  for (size_t element = 0; element < end; element += layout.size) {
-    const auto offset_of_first = [&](uint64_t words) { return element + std::countr_zero(words) * kWord; };
+  const uint32_t end = layout.field_count == 0 && unlisted_words == 0 ? 0 : block.size;
+  for (uint32_t element = 0; element < end; element += layout.size) {
+    const auto first_of = [&](uint64_t words) -> uint32_t { return element + std::countr_zero(words) * kWord; };
     for (uint64_t words = layout.holding_words & ~layout.cache_words; words != 0; words &= words - 1) {
-      parts += follow_hold(block, offset_of_first(words), (words & -words & layout.list_words) != 0);
+      const void* pointer = block.pointer_at(first_of(words));
+      const bool is_list = (words & -words & layout.list_words) != 0;
+      if (pointer != nullptr) claims_.push_back({pointer, &block, first_of(words), is_list ? 1U : 0U});
     }
     for (uint64_t words = layout.cache_words; words != 0; words &= words - 1) {
-      caches_.push_back({&block, offset_of_first(words)});
-      parts += block.pointer_at(offset_of_first(words)) != nullptr ? 1 : 0;
+      if (const void* pointer = block.pointer_at(first_of(words)))
+        caches_.push_back({pointer, &block, first_of(words), 0});
     }
-    if (references_.size() < reference_count_ + kMostWords) references_.resize(2 * references_.size() + 1024);
-    const void* const** next = references_.data() + reference_count_;
     for (uint64_t words = layout.referring_words; words != 0; words &= words - 1) {
-      *next = reinterpret_cast<const void* const*>(block.bytes() + offset_of_first(words));
-      next += block.pointer_at(offset_of_first(words)) != nullptr ? 1 : 0;  // A branch here could not be predicted.
+      const void* pointer = block.pointer_at(first_of(words));
+      if ((recent_like(pointer) != pointer) & (pointer != nullptr)) {
+        recent_like(pointer) = pointer;
+        references_.push_back(reinterpret_cast<const void* const*>(block.bytes() + first_of(words)));
+      }
     }
-    reference_count_ = next - references_.data();
     for (uint64_t words = unlisted_words; words != 0; words &= words - 1) {
-      if (alloc::find_block(block.pointer_at(offset_of_first(words))) != nullptr) [[unlikely]] {
-        refuse_unlisted({&block, offset_of_first(words)});
+      const void* pointer = block.pointer_at(first_of(words));
+      if (alloc::slabs.may_hold(pointer) && alloc::find_block(pointer) != nullptr) [[unlikely]] {
+        refuse_unlisted({&block, first_of(words)});
       }
     }
   }
-  if (parts != block.children) owners_of_garbage_.push_back(&block);
 }
 
-[[gnu::flatten]] void Walk::visit_new_blocks(bool are_caches) {
-  for (; visited_ < reached_.size() && !survey_.finding; ++visited_) {
-    const Header& block = reached_[visited_];
-    if (const uint64_t skipped = block.layout->cache_words; !are_caches) {
-      survey_.fingerprint += skipped == 0 ? hash_of(block, 0) : hash_of(block, skipped);  // The first is the fast one.
+[[gnu::flatten]] void Walk::reach_all(bool are_caches) {
+  for (settle_claims(); visited_ < reached_.size() && !survey_.finding; settle_claims()) {
+    for (; visited_ < reached_.size(); ++visited_) {
+      const Header& block = reached_[visited_];
+      if (const uint64_t skipped = block.layout->cache_words; !are_caches) {
+        survey_.fingerprint +=
+            skipped == 0 ? hash_of(block, 0) : hash_of(block, skipped);  // The first is the fast one.
+      }
+      visit(block);
     }
-    visit(block);
   }
 }
 
 void Walk::follow_references() {
-  for (const void* const* reference : std::span(references_).first(reference_count_)) {
+  for (size_t next = 0; next < references_.size(); ++next) {
+    const void* const* reference = references_[next];
     const Header* target = alloc::find_block(*reference);
     if (target != nullptr && reached_.contains(*target)) continue;
     if (target == nullptr || target->state != alloc::State::kFrozen) {
@@ -123,44 +135,54 @@ void Walk::follow_references() {
   }
 }
 
-void Walk::count_garbage(const Header& owner, Swept swept) {
-  for (const Header* child = owner.first_child; child != nullptr && !survey_.finding; child = child->next) {
-    if (reached_.contains(*child)) continue;
-    for (const Header* block = child; block != nullptr; block = alloc::next_owned(*block, *child)) {
-      survey_.garbage_bytes += block->size;
+void Walk::count_garbage(Swept swept) {
+  for (size_t position = 0; position < reached_.size() && !survey_.finding; ++position) {
+    const Header& owner = reached_[position];
+    size_t unreached = owner.children - part_counts_[position];
+    for (const Header* child = owner.first_child; unreached > 0 && child != nullptr && !survey_.finding;
+         child = child->next) {
+      if (reached_.contains(*child)) continue;
+      --unreached;
+      survey_.has_garbage = true;
+      for (const Header* block = child; block != nullptr; block = alloc::next_owned(*block, *child)) {
+        survey_.garbage_bytes += block->size;
+      }
+      if (swept == Swept::kYes) survey_.finding = survivor_of_sweep(*child);
     }
-    if (swept == Swept::kYes) survey_.finding = survivor_of_sweep(*child);
   }
 }
 
 Survey Walk::run(const Header& root, Swept swept) {
   reached_.clear();
-  caches_.clear();
-  owners_of_garbage_.clear();
-  visited_ = reference_count_ = 0;
+  claims_.clear();
+  references_.clear();
+  recent_.fill(nullptr);
+  visited_ = 0;
   survey_ = {};
-  frozen_.give_notice();
 
   reached_.insert(root);
-  visit_new_blocks(/*are_caches=*/false);
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read.
-  for (size_t next = 0; next < caches_.size() && !survey_.finding; ++next) {
-    follow_hold(*caches_[next].from, caches_[next].offset, /*is_list=*/false);
-    visit_new_blocks(/*are_caches=*/true);
+  part_counts_.assign(1, 0);
+  reach_all(/*are_caches=*/false);
+  survey_.blocks = reached_.size();
+  while (!caches_.empty()) {
+    if (!survey_.finding) claims_.push_back(caches_.back());
+    caches_.pop_back();
+    reach_all(/*are_caches=*/true);
   }
   if (!survey_.finding) follow_references();
-  for (const Header* owner : owners_of_garbage_) count_garbage(*owner, swept);
+  count_garbage(swept);
   return std::move(survey_);
 }
 
 std::vector<alloc::Snapshot::Stretch> Walk::memory_reached() const {
-  std::vector<const alloc::Chunk*> chunks;
+  std::vector<const alloc::Chunk*> chunks(reached_.size());
   std::array<const alloc::Chunk*, 64> recent{};  // It spares the sort most of the repeats.
+  size_t count = 0;
   for (size_t position = 0; position < reached_.size(); ++position) {
-    const alloc::Chunk* chunk = &alloc::chunk_of(reached_[position]);
-    const size_t place = (std::bit_cast<uintptr_t>(chunk) >> 12) % recent.size();
-    if (std::exchange(recent[place], chunk) != chunk) chunks.push_back(chunk);
+    const alloc::Chunk* chunk = chunks[count] = &alloc::chunk_of(reached_[position]);
+    count += std::exchange(recent[(std::bit_cast<uintptr_t>(chunk) >> 12) % recent.size()], chunk) != chunk ? 1 : 0;
   }
+  chunks.resize(count);
   std::ranges::sort(chunks);
   chunks.erase(std::ranges::unique(chunks).begin(), chunks.end());
   std::vector<alloc::Snapshot::Stretch> stretches(chunks.size());
@@ -168,12 +190,13 @@ std::vector<alloc::Snapshot::Stretch> Walk::memory_reached() const {
   return stretches;
 }
 
-[[gnu::noinline]] void Walk::refuse_part(const Edge& edge, const void* pointer) {
+[[gnu::noinline]] void Walk::refuse_part(const Claim& claim) {
   if (survey_.finding) return;
-  const Header* target = alloc::find_block(pointer);
+  const Edge edge = claim.edge();
+  const Header* target = alloc::find_block(claim.pointer);
   if (target == nullptr || !target->is_alive()) {
     survey_.finding = edge_to_outsider(edge, target);
-  } else if (target->owner != edge.from || target->bytes() != pointer) {
+  } else if (target->owner != edge.from || target->bytes() != claim.pointer) {
     survey_.finding =
         bad_edge("wrong-owner", edge, *target, "It will outlive its holder, or be freed or swept from under it.");
   } else {

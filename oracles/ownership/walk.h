@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -20,7 +21,9 @@ enum class Swept : bool { kNo, kYes };
 struct Survey {
   std::optional<Finding> finding;  // If there is one, nothing else here holds, and the IR is not safe to read.
   uint64_t fingerprint = 0;        // Of the addresses and bytes of all that is reachable, caches apart.
+  size_t blocks = 0;               // That are reachable, caches apart.
   size_t garbage_bytes = 0;
+  bool has_garbage = false;
 };
 
 namespace ownership {
@@ -34,25 +37,37 @@ class Walk {
   // Memory that holds all that the latest run reached, and the headers.
   std::vector<alloc::Snapshot::Stretch> memory_reached() const;
 
-  // Those that the latest run has met, and for one more check those of the run before.
+  // Those that the runs have met.
   alloc::FrozenTrees& frozen_trees() { return frozen_; }
 
  private:
-  void visit_new_blocks(bool are_caches);
+  // A pointer that should lead to a part of the holder.
+  struct Claim {
+    const void* pointer;
+    const alloc::Header* holder;
+    uint32_t offset;
+    uint32_t list_place;  // From 1 in a list, and otherwise 0.
+
+    Edge edge() const { return {holder, offset, list_place > 0 ? list_place - 1 : 0}; }
+  };
+
+  void reach_all(bool are_caches);
+  void settle_claims();
   void visit(const alloc::Header& block);
-  size_t follow_hold(const alloc::Header& holder, size_t offset, bool is_list);
+  const void*& recent_like(const void* pointer);
   void follow_references();
-  void count_garbage(const alloc::Header& owner, Swept swept);
-  void refuse_part(const Edge& edge, const void* pointer);
+  void count_garbage(Swept swept);
+  void refuse_part(const Claim& claim);
   void refuse_reference(const Edge& edge);
   void refuse_unlisted(const Edge& edge);
 
   alloc::BlockSet reached_;
+  std::vector<uint32_t> part_counts_;  // By position in `reached_`.
   size_t visited_ = 0;
-  std::vector<Edge> caches_;
-  std::vector<const void* const*> references_;  // Only the first `reference_count_`.
-  size_t reference_count_ = 0;
-  std::vector<const alloc::Header*> owners_of_garbage_;
+  std::vector<Claim> claims_;
+  std::vector<Claim> caches_;
+  std::vector<const void* const*> references_;
+  std::array<const void*, 1024> recent_{};  // Pointers that were reached or are in `references_`. Most come again soon.
   alloc::FrozenTrees frozen_;
   Survey survey_;
 };

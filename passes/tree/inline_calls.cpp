@@ -163,7 +163,7 @@ class CallExpansion {
 // Works down from the entry point, so that nothing is copied into a function that is about to be dropped.
 class CallInliner {
  public:
-  explicit CallInliner(Shader& shader) : size_(node_count(shader)), still_called_{&shader.entry_point()} {
+  explicit CallInliner(Shader& shader) : shader_(shader), still_called_{&shader.entry_point()} {
     for (Function& function : shader.functions()) not_reached_[&function] = &function;
     not_reached_.erase(&shader.entry_point());
   }
@@ -190,6 +190,7 @@ class CallInliner {
       if (has_constant_leaves(call)) continue;
 
       const CalleeFacts& facts = facts_.try_emplace(&call.callee(), call.callee()).first->second;
+      if (size_ == 0) size_ = node_count(shader_);
       if (fits(call, facts)) {
         const std::vector<Call*> inner = CallExpansion(caller, call, facts).run();
         pending.insert(pending.end(), inner.rbegin(), inner.rend());
@@ -208,7 +209,8 @@ class CallInliner {
            facts.expression_levels + kMaxCheapLevels <= limits::kExpressionDepth;
   }
 
-  size_t size_;
+  const Shader& shader_;
+  size_t size_ = 0;  // Counted at the first call.
   std::vector<Function*> still_called_;
   std::unordered_map<const Function*, Function*> not_reached_;  // A Call gives its callee only as const.
   std::unordered_map<const Function*, CalleeFacts> facts_;

@@ -11,8 +11,10 @@
 // constants stay as they are, because SPIR-V allows only one block of them, and so no second view.
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "core/support/faults.h"
@@ -98,7 +100,7 @@ class BufferLowering {
     }
     BufferAddress address = address_of(place.operand(0));
     if (const auto* field = place.as<Field>()) {
-      address.constant += address.layout.member_offsets()[field->member()];
+      address.constant += member_offsets(address.layout)[field->member()];
       address.enter(address.layout.child(field->member()));
     } else if (const auto* swizzle = place.as<Swizzle>()) {
       const std::array<uint32_t, kMaxComponents> before = address.lanes;
@@ -198,7 +200,14 @@ class BufferLowering {
     return b_.convert(b_.operation(ssa::Op::kUDiv, {room, bytes(array.layout.stride())}), int_type());
   }
 
+  const std::vector<uint64_t>& member_offsets(const Layout& layout) {
+    std::vector<uint64_t>& offsets = member_offsets_[{layout.type, layout.packing, layout.row_major}];
+    if (offsets.empty()) offsets = layout.member_offsets();
+    return offsets;
+  }
+
   Builder b_;
+  std::map<std::tuple<const Type*, Packing, bool>, std::vector<uint64_t>> member_offsets_;
   const alloc::Object* last_owner_;  // Only the planted fault reads it.
 };
 

@@ -18,7 +18,7 @@ namespace {
 struct VariableHistory {
   std::vector<Reference*> reads;
   std::vector<Assign*> assignments;  // Of a Constant to a fixed place.
-  bool has_other_writes = false;
+  bool has_other_writes = false;     // Then the lists are left unfinished.
 };
 
 using VariableHistories = std::unordered_map<const Variable*, VariableHistory>;
@@ -30,6 +30,7 @@ VariableHistories histories_of(const Shader& shader) {
       const Variable& variable = reference.variable();
       if (!is_unshared(variable) || variable.is_constant) return;
       VariableHistory& history = histories[&variable];
+      if (history.has_other_writes) return;
       if (!is_written(reference)) return history.reads.push_back(&reference);
 
       Assign* assign = enclosing<Statement>(reference)->as<Assign>();

@@ -5,6 +5,7 @@
 //
 // All is dead until something live needs it, so variables that only feed each other go in one run. Loops stay.
 
+#include <memory_resource>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
@@ -63,6 +64,8 @@ class Liveness {
   bool is_live(const Variable& variable) const { return variables_.contains(&variable); }
 
  private:
+  static constexpr size_t kUsualCount = 64;
+
   void classify(const Statement& statement) {
     const Expression* effect = effect_in(statement);
     if (const Assign* assign = statement.as<Assign>()) {
@@ -92,10 +95,11 @@ class Liveness {
     });
   }
 
-  std::unordered_set<const Statement*> statements_;
-  std::unordered_set<const Variable*> variables_;
-  std::vector<const Variable*> pending_;
-  std::unordered_map<const Variable*, std::vector<const Assign*>> assignments_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_set<const Statement*> statements_{kUsualCount, &memory_};
+  std::pmr::unordered_set<const Variable*> variables_{kUsualCount, &memory_};
+  std::pmr::vector<const Variable*> pending_{&memory_};
+  std::pmr::unordered_map<const Variable*, std::pmr::vector<const Assign*>> assignments_{kUsualCount, &memory_};
 };
 
 bool remove_dead_parts(Function& function, const Liveness& liveness) {

@@ -168,7 +168,29 @@ TEST(Pipeline, RunsTheOptimisationsUntilNoneChangesAnything) {
   int changes_left = 3;
   const auto run = [&](const Pass& pass) { return pass.name == "opt_cse" && changes_left-- > 0; };
   EXPECT_FALSE(run_schedule(spirv_schedule(std::nullopt), run));
-  EXPECT_EQ(changes_left, -3);  // One idle run in each of three loops.
+  EXPECT_EQ(changes_left, -1);
+}
+
+TEST(Pipeline, OptimisesAndSweepsAgainOnlyAfterAChange) {
+  const auto runs_of = [](std::string_view counted, std::string_view changing) {
+    int runs = 0;
+    run_schedule(spirv_schedule(std::nullopt), [&](const Pass& pass) {
+      runs += pass.name == counted ? 1 : 0;
+      return pass.name == changing || pass.name == "sweep";
+    });
+    return runs;
+  };
+  EXPECT_EQ(runs_of("opt_cse", ""), 1);
+  EXPECT_EQ(runs_of("opt_cse", "from_ssa"), 2);
+  EXPECT_EQ(runs_of("sweep", ""), 1);
+  EXPECT_EQ(runs_of("sweep", "regs_to_ssa"), 2);
+}
+
+TEST(Pipeline, GoesOnForAsLongAsTheShaderShrinks) {
+  size_t size = 10'000;
+  const auto run = [&](const Pass& pass) { return pass.name == "opt_dead_cf" && size > 0 && size-- > 0; };
+  EXPECT_FALSE(run_schedule(spirv_schedule(std::nullopt), run, [&] { return size; }));
+  EXPECT_EQ(size, 0U);
 }
 
 TEST(Pipeline, NamesAPassThatNeverSettles) {

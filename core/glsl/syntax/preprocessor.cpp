@@ -35,6 +35,13 @@ struct OpenFile {
 
 std::string_view text_between(const Token& first, const Token& end) { return {first.letters, end.letters}; }
 
+struct RecentWord {
+  std::string_view text;
+  uint32_t directive_count = 0;
+  Token::Kind kind = Token::Kind::kIdentifier;
+  uint8_t detail = 0;
+};
+
 class Preprocessor final : Surroundings {
  public:
   Preprocessor(ast::Unit& unit, const ParseOptions& options, MissingExtensions missing)
@@ -43,7 +50,7 @@ class Preprocessor final : Surroundings {
   Preprocessed run(const Source& source) {
     OpenFile file{Lexer(unit_, add_file(source, {}))};
     file_ = &file;
-    out_.reserve(std::min<size_t>(source.text.size() / 4, 4096));
+    out_.reserve(std::min<size_t>(source.text.size() / 2, 4096));
     read_version();
     for (const std::string& definition : options_.macros) define_from_option(definition);
     const Token end = read_file();
@@ -105,17 +112,31 @@ class Preprocessor final : Surroundings {
     for (; !token.is(Token::Kind::kEnd); token = next_in_text()) {
       const size_t first = out_.size();
       expander_.spend(1, token.location());
-      if (token.is(Token::Kind::kIdentifier) && macros_.find(token.text()) != nullptr) {
+      if (token.is(Token::Kind::kIdentifier) && !classify_unless_macro(token)) {
         expander_.expand({&token, 1}, Expander::Place::kText, out_);
+        for (Token& made : std::span(out_).subspan(first)) {
+          if (made.is(Token::Kind::kIdentifier)) classify_word(made, dialect_.language());
+        }
       } else {
         Expander::emit(token, out_);
-      }
-      for (Token& made : std::span(out_).subspan(first)) {
-        if (made.is(Token::Kind::kIdentifier)) classify_word(made, dialect_.language());
       }
     }
     file_->conditionals.expect_all_closed();
     return token;
+  }
+
+  // A word means what it last did, unless a directive has come between. That spares three lookups for most words.
+  bool classify_unless_macro(Token& word) {
+    const std::string_view text = word.text();
+    RecentWord& recent = recent_words_[(text.front() * 31U + text.back() * 7U + text.size()) % recent_words_.size()];
+    if (recent.directive_count != directive_count_ || recent.text != text) {
+      if (macros_.find(text) != nullptr) return false;
+      classify_word(word, dialect_.language());
+      recent = {text, directive_count_, word.kind, word.detail};
+    }
+    word.kind = recent.kind;
+    word.detail = recent.detail;
+    return true;
   }
 
   Token next_in_text() {
@@ -123,6 +144,7 @@ class Preprocessor final : Surroundings {
       const Token token = file_->lexer.next();
       const bool starts_line = std::exchange(file_->is_at_line_start, token.is(Token::Kind::kNewline));
       if (starts_line && token.is(Token::Kind::kHash)) {
+        ++directive_count_;
         read_directive();
         file_->is_at_line_start = true;
       } else if (token.is(Token::Kind::kEnd) || (!token.ends_line() && !file_->conditionals.is_skipping())) {
@@ -294,6 +316,8 @@ class Preprocessor final : Surroundings {
   Expander expander_{unit_, macros_, *this};
   OpenFile* file_ = nullptr;
   std::vector<Token> out_;
+  std::array<RecentWord, 128> recent_words_{};
+  uint32_t directive_count_ = 0;
   size_t bytes_read_ = 0;
   uint32_t include_depth_ = 0;
   bool is_in_arguments_ = false;

@@ -41,7 +41,12 @@ Id Declarations::constant(const ConstantValue& value, bool is_signed) {
   return intern(Op::OpConstant, type, std::span(words).first(value.type.bits == 64 ? 2 : 1));
 }
 
-Id Declarations::constant(uint32_t value) { return constant({ValueType::integer(32), {value}}); }
+Id Declarations::constant(uint32_t value) {
+  if (value >= small_constants_.size()) return constant({ValueType::integer(32), {value}});
+  Id& id = small_constants_[value];
+  if (id == 0) id = constant({ValueType::integer(32), {value}});
+  return id;
+}
 
 Id Declarations::composite(Id type, std::span<const Id> parts) { return intern(Op::OpConstantComposite, type, parts); }
 

@@ -82,6 +82,7 @@ class Declarations {
   Section globals_;
   Id bound_ = 1;
   std::array<Id, kNumericTypes> numeric_types_{};
+  std::array<Id, 64> small_constants_{};  // Each step of an access chain asks for one.
   std::unordered_map<const Type*, TypeIds> types_;
   std::unordered_map<std::u32string, Id> interned_;
   std::u32string key_;  // Kept for its storage.

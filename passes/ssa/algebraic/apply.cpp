@@ -3,6 +3,7 @@
 // All of that is planned first, so that a rule which turns out not to apply leaves nothing behind.
 
 #include <algorithm>
+#include <array>
 
 #include "core/ssa/builder.h"
 #include "core/ssa/fold.h"
@@ -82,19 +83,21 @@ class Planner {
     const ValueType shared = shared_type(term).value_or(from_context);
 
     Plan result{.type = type, .op = term.op};
-    std::vector<ValueType> types;
-    std::vector<ConstantValue> constants;
+    result.operands.reserve(op.operand_count);
+    std::array<ValueType, kMaxOperands> types;
+    std::array<ConstantValue, kMaxOperands> constants;
+    size_t constant_count = 0;
     for (size_t index = 0; index < op.operand_count; ++index) {
-      types.push_back(own_type(term.operands[index]).value_or(type_of(op.operands[index], shared)));
-      std::optional<Plan> operand = plan(term.operands[index], types.back());
+      types[index] = own_type(term.operands[index]).value_or(type_of(op.operands[index], shared));
+      std::optional<Plan> operand = plan(term.operands[index], types[index]);
       if (!operand) return std::nullopt;
-      if (operand->constant) constants.push_back(*operand->constant);
+      if (operand->constant) constants[constant_count++] = *operand->constant;
       result.operands.push_back(std::move(*operand));
     }
-    if (result_type(term.op, types, type.bits) != type) return std::nullopt;
-    if (constants.size() < op.operand_count) return result;
+    if (result_type(term.op, std::span(types).first(op.operand_count), type.bits) != type) return std::nullopt;
+    if (constant_count < op.operand_count) return result;
 
-    result.constant = fold(term.op, type, constants);
+    result.constant = fold(term.op, type, std::span(constants).first(constant_count));
     return result.constant ? std::optional(std::move(result)) : std::nullopt;
   }
 
