@@ -26,7 +26,7 @@ class Owner {
   template <std::derived_from<Object> T>
   Owner(const T& object, Site site = Site::current()) : object_(&object), site_(site) {}
 
-  const void* object() const { return object_; }
+  const void* object() const { return object_; }  // Internal: for the untyped layer.
   Site site() const { return site_; }
 
  private:

@@ -66,7 +66,7 @@ class Text {
   void assign(Owner owner, std::string_view text) { letters_.assign(owner, text); }
   std::string_view view() const { return {letters_.data(), letters_.size()}; }
 
-  // For reports on broken IR: "?" if the letters have been freed.
+  // Internal: for reports on broken IR. It is "?" if the letters have been freed.
   std::string_view view_if_alive() const;
 
   void list_as(Fields& fields, const char* name) const { letters_.list_as(fields, name); }

@@ -71,6 +71,7 @@ class Fields {
   using Layout = detail::Layout;
 
  public:
+  // Internal: the allocator makes it.
   Fields(const void* sample, Layout& layout) : sample_(sample), layout_(layout) {}
 
   template <class T>
@@ -85,6 +86,7 @@ class Fields {
     container.list_as(*this, name);
   }
 
+  // Internal: for List, whose elements have their link at offset 0.
   template <class T>
   void owns_list(const char* name, T* const& first) {
     add(name, static_cast<const void*>(&first), Hold::kOwnsList);

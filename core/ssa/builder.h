@@ -46,12 +46,15 @@ class Builder {
   Register& reg(ValueType type, uint32_t length = 0);
 
   Value& constant(const ConstantValue& value);
+  Value& undef(ValueType type);
+
+  // Scalars.
   Value& boolean(bool value);
   Value& integer(uint64_t value, unsigned bits = 32);
   Value& floating(double value, unsigned bits = 32);
-  Value& undef(ValueType type);
 
-  // A scalar operand is repeated to the width of the others. See result_type() for `result_bits`.
+  // A scalar operand is repeated to the width of the others. See result_type() for `result_bits`. Operands that do not
+  // fit `op` fail an assertion.
   Value& alu(Op op, std::span<const Source> operands, unsigned result_bits = 0);
   Value& alu(Op op, std::initializer_list<Source> operands, unsigned result_bits = 0) {
     return alu(op, std::span(operands), result_bits);

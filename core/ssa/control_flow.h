@@ -85,7 +85,7 @@ class Region : public alloc::Object {
  public:
   Region(Function& function, FlowNode* parent) : function_(&function), parent_(parent) {}
 
-  // A new region that holds one empty block.
+  // Internal: a new region that holds one empty block.
   static Region& make(alloc::Owner owner, Function& function, FlowNode* parent);
 
   Function& function() const { return *function_; }
@@ -98,7 +98,8 @@ class Region : public alloc::Object {
   bool is_one_block() const { return nodes_.first() == nodes_.last(); }
   bool is_empty() const;  // One block with no instruction.
 
-  // These link and unlink, and the region becomes the owner of what is inserted. They keep no rule: see edit.h.
+  // Internal: these link and unlink, and the region becomes the owner of what is inserted. They keep no rule: see
+  // edit.h.
   void insert_before(FlowNode* position, FlowNode& node, alloc::Site site = alloc::Site::current());
   void unlink(FlowNode& node);
 

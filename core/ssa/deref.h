@@ -37,9 +37,6 @@ class Deref {
   std::span<const Step> steps() const { return steps_.span(); }
   const Type& type() const { return *type_; }  // Of the place at the end.
 
-  // Whether every step has a constant_index().
-  bool is_direct() const;
-
   // Which resource of an array it names may differ between invocations.
   bool is_non_uniform() const { return non_uniform_; }
 

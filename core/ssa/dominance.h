@@ -12,7 +12,7 @@ namespace shakedown::ssa {
 // Passes get the cached one, from Function::dominance().
 class Dominance : public alloc::Object {
  public:
-  explicit Dominance(const Function& function);
+  explicit Dominance(const Function& function);  // Internal: see above.
 
   // In the order of the text. An edge counts even when it comes from a block that cannot be reached.
   std::span<Block* const> predecessors(const Block& block) const;
@@ -28,7 +28,7 @@ class Dominance : public alloc::Object {
   // Its place in the order of the text.
   uint32_t position(const Block& block) const { return entry(block).position; }
 
-  bool operator==(const Dominance& other) const;
+  bool operator==(const Dominance& other) const;  // Internal: for the structure oracle.
   void list_fields(alloc::Fields& fields) const;
 
  private:

@@ -43,11 +43,14 @@ enum class ImageOperand : uint8_t {
 std::string_view name_of(ImageOp op);
 std::string_view name_of(ImageOperand role);
 
+// How the components of an integer texel are widened, where the module says so.
+enum class TexelExtension : uint8_t { kNone, kSign, kZero };
+
 struct ImageMode {
   ImageOp op = ImageOp::kSample;
   bool projective = false;
   bool gives_residency = false;  // The result is the residency code of a sparse access, and not the texel.
-  uint8_t extension = 0;         // 1: SignExtend; 2: ZeroExtend.
+  TexelExtension extension = TexelExtension::kNone;
   AtomicMode atomic = {};
 
   bool operator==(const ImageMode&) const = default;
@@ -75,9 +78,11 @@ class ImageAccess : public Instruction {
   ImageOperand role(size_t operand) const { return roles_[operand]; }
   Value* find(ImageOperand role) const;  // The first with that role, or null.
 
+ private:
+  friend class Instruction;
+
   Effect image_effect() const;
 
- private:
   ImageMode mode_;
   std::array<ImageOperand, kMaxOperands> roles_{};
 };

@@ -71,8 +71,8 @@ class PhiSource : public Node {
   PhiSource(Phi& phi, Block& block, Value& value);
 
   Phi& phi() const { return *phi_; }
-  Block& block() const { return *block_; }  // The predecessor that it comes from.
-  void set_block(Block& block) { block_ = &block; }
+  Block& block() const { return *block_; }           // The predecessor that it comes from.
+  void set_block(Block& block) { block_ = &block; }  // Internal: see edit.h.
   Value& value() const { return use_.value(); }
   Use& use() const { return use_; }
 
@@ -98,7 +98,7 @@ class Phi : public Instruction {
     return add_source({*this, site}, predecessor, value);
   }
 
-  // The only right `owner` is this phi. The planted faults need a way to give another.
+  // Internal: the only right `owner` is this phi, and the planted faults need a way to give another.
   PhiSource& add_source(alloc::Owner owner, Block& predecessor, Value& value);
 
   void remove_source(PhiSource& source);

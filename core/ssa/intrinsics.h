@@ -27,7 +27,7 @@ enum class IntrinsicOp : uint8_t {
 struct IntrinsicInfo {
   IntrinsicOp op;
   std::string_view name;
-  Spelling spelling;
+  Spelling spelling;  // Internal: how the table says it, as is `shape`.
   Effect effect;
   std::string_view shape;
 };

@@ -22,7 +22,7 @@ enum class Op : uint8_t {
 
 inline constexpr unsigned kMaxOperands = 4;
 
-// The types that a result or an operand may have.
+// Internal: the types that a result or an operand may have.
 struct Slot {
   static constexpr uint8_t kShared = 0;
   static constexpr uint8_t kOwnSize = 0xff;
@@ -49,7 +49,7 @@ struct OpInfo {
 
   Op op;
   std::string_view name;
-  Spelling spelling;
+  Spelling spelling;  // Internal: how the table says it, as are `flags`, `result` and `operands`.
   uint8_t flags;
   Slot result;
   uint8_t operand_count;

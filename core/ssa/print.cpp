@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/ssa/image.h"
+#include "core/types/listing.h"
 
 namespace shakedown::ssa {
 namespace {

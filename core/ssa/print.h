@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/ssa/shader.h"
-#include "core/types/listing.h"
+#include "core/types/notes.h"
 
 namespace shakedown::ssa {
 

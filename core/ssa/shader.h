@@ -47,7 +47,7 @@ class Function : public alloc::Link {
   uint32_t block_count() const { return block_count_; }
   uint32_t register_count() const { return register_count_; }
 
-  // Gives a newcomer the next id.
+  // Internal: each gives a newcomer the next id.
   void number(Value& value) { value.id_ = value_count_++; }
   void number(Block& block) { block.id_ = block_count_++; }
 
@@ -56,6 +56,8 @@ class Function : public alloc::Link {
 
   // Computed on demand, and freed by the next change to the control flow, a jump's coming or going included.
   const Dominance& dominance() const;
+
+  // Internal: these two are for the structure oracle, and for the edits that keep that promise.
   const Dominance* cached_dominance() const { return dominance_; }
   void control_flow_changed();
 

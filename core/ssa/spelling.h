@@ -1,4 +1,4 @@
-// How SPIR-V spells an operation. The reader and the writer both work from this column of the tables.
+// Internal: how SPIR-V spells an operation. The reader and the writer both work from this column of the tables.
 
 #pragma once
 

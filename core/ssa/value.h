@@ -126,7 +126,6 @@ class Use {
   Swizzle swizzle() const { return swizzle_; }
   Source source() const { return {*value_, swizzle_}; }
   ValueType type() const { return source().type(); }
-  bool is_set() const { return value_ != nullptr; }
 
   // An Instruction, a PhiSource or an If.
   Node& user() const { return *user_; }
@@ -136,10 +135,12 @@ class Use {
   Block& block() const;
 
   Use* next() const { return next_; }
-  Use* previous() const { return previous_; }
-
-  void bind(Node& user, Source source);
   void set(Source source);
+
+  // Internal: these four make, unmake and check the lists of uses.
+  bool is_set() const { return value_ != nullptr; }
+  Use* previous() const { return previous_; }
+  void bind(Node& user, Source source);
   void clear();
 
   void list_fields(alloc::Fields& fields) const;

@@ -59,7 +59,7 @@ Operands::Operands(std::initializer_list<Operand> operands) {
   for (const Operand& operand : operands) operands_.push_back(&operand.get());
 }
 
-Operands Operands::after(Expression& first) const {
+Operands Operands::prefixed_by(Expression& first) const {
   std::vector<Expression*> all = {&first};
   all.insert(all.end(), begin(), end());
   return all;
@@ -185,12 +185,12 @@ Intrinsic& Builder::intrinsic(ssa::IntrinsicOp op, const Type& type, const Opera
 }
 
 Atomic& Builder::atomic(const ssa::AtomicMode& mode, const Type& type, Expression& place, const Operands& data) {
-  return make<Atomic>(data.after(place), type, mode);
+  return make<Atomic>(data.prefixed_by(place), type, mode);
 }
 
 ImageAccess& Builder::image_access(const ssa::ImageMode& mode, const Type& type, Expression& handle,
                                    std::span<const ssa::ImageOperand> roles, const Operands& operands) {
-  return make<ImageAccess>(operands.after(handle), type, mode, roles);
+  return make<ImageAccess>(operands.prefixed_by(handle), type, mode, roles);
 }
 
 ArrayLength& Builder::array_length(Expression& array) { return make<ArrayLength>({array}); }
@@ -252,7 +252,7 @@ Block& Builder::block() { return make<Block>({}); }
 
 void Builder::insert(Statement& statement) {
   statement.remove(site_);
-  cursor_.block->insert(cursor_.before, statement, site_);
+  cursor_.block->insert(cursor_.next, statement, site_);
 }
 
 void Builder::splice(Block& statements) {

@@ -38,7 +38,7 @@ class Operands {
   Operands(std::initializer_list<Operand> operands);
   Operands(std::vector<Expression*> operands) : operands_(std::move(operands)) {}
 
-  Operands after(Expression& first) const;
+  Operands prefixed_by(Expression& first) const;
 
   auto begin() const { return operands_.begin(); }
   auto end() const { return operands_.end(); }
@@ -49,7 +49,7 @@ class Operands {
 
 struct Cursor {
   Block* block;
-  Node* before;  // Null at the end.
+  Node* next;  // Null at the end.
 };
 
 class Builder {

@@ -104,8 +104,8 @@ class Index : public Expression {
   Expression& base() const { return operand(0); }
   Expression& index() const { return operand(1); }  // An integer scalar of any size and sign.
 
-  // Old versions of GLSL let a loop's counter index an array of samplers, as long as unrolling makes it constant. This
-  // is the error to give if it does not, or empty.
+  // Internal: old versions of GLSL let a loop's counter index an array of samplers, as long as unrolling makes it
+  // constant. This is the error to give if it does not, or empty.
   alloc::Text error_unless_constant;
 
   void list_fields(alloc::Fields& fields) const {

@@ -8,6 +8,8 @@
 #include <array>
 #include <utility>
 
+#include "core/types/listing.h"
+
 namespace shakedown::tree {
 namespace {
 

@@ -42,7 +42,7 @@ struct Variable : shakedown::Variable {
   Direction direction = Direction::kIn;
   Packing packing = Packing::kStd140;
 
-  // What linking needs to know of the source.
+  // Internal: these seven are what linking needs to know of the source.
   bool has_declared_location = false;
   bool has_declared_binding = false;
   bool is_statically_used = false;

@@ -8,12 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/types/notes.h"
 #include "core/types/variable.h"
 
 namespace shakedown {
-
-// Text to print under the line of a node, a variable or a function, such as the structure oracle's complaint.
-using Notes = std::unordered_map<const alloc::Object*, std::string>;
 
 class Listing {
  public:

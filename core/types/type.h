@@ -27,7 +27,7 @@ struct Member {
 };
 
 // The operands of OpTypeImage.
-struct ImageFormat {
+struct ImageTraits {
   spv::Dim dimension{};
   uint32_t depth = 0;
   uint32_t arrayed = 0;
@@ -35,7 +35,7 @@ struct ImageFormat {
   uint32_t sampled = 0;
   spv::ImageFormat format{};
 
-  bool operator==(const ImageFormat&) const = default;
+  bool operator==(const ImageTraits&) const = default;
 };
 
 struct Type : alloc::Link {
@@ -66,7 +66,7 @@ struct Type : alloc::Link {
   // The scalars and handles in it, with a run-time array as none. It stops growing at 2^32.
   uint64_t scalar_count = 0;
 
-  ImageFormat image;
+  ImageTraits image;
   alloc::Text name;  // Struct.
   alloc::Array<Member> members;
 

@@ -24,7 +24,7 @@ struct TypeTable::Key {
   uint32_t length = 0;
   uint32_t stride = 0;
   bool row_major = false;
-  ImageFormat image = {};
+  ImageTraits image = {};
 
   bool operator==(const Key&) const = default;
 };
@@ -60,7 +60,7 @@ const Type& TypeTable::array(const Type& element, uint32_t length, uint32_t stri
   return intern({Type::Kind::kArray, &element, length, stride});
 }
 
-const Type& TypeTable::image(const Type& texel_component, const ImageFormat& format) {
+const Type& TypeTable::image(const Type& texel_component, const ImageTraits& format) {
   return intern({.kind = Type::Kind::kImage, .element = &texel_component, .image = format});
 }
 

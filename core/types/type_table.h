@@ -21,7 +21,7 @@ class TypeTable : public alloc::Object {
   const Type& matrix(const Type& column, uint32_t columns, uint32_t stride = 0, bool row_major = false);
   const Type& array(const Type& element, uint32_t length, uint32_t stride = 0);  // Length 0: a run-time array.
   const Type& structure(std::string_view name, std::span<const MemberDescription> members, bool is_block = false);
-  const Type& image(const Type& texel_component, const ImageFormat& format);
+  const Type& image(const Type& texel_component, const ImageTraits& format);
   const Type& sampler();
   const Type& sampled_image(const Type& image);
 

@@ -38,15 +38,16 @@ struct Pass {
   // then establishes nothing.
   Properties needs = 0;
   Properties establishes = 0;
-  bool sweeps = false;  // It leaves no garbage.
+  bool sweeps = false;  // It ends with alloc::sweep(), so garbage after it is a finding.
 
+  // It must have the function for that IR.
   bool run(tree::Shader& shader) const { return on_tree(shader); }
   bool run(ssa::Shader& shader) const { return on_ssa(shader); }
 };
 
 // A pass that rewrites operations of several kinds, each by itself, asks this before each. It is told no only while the
-// harness looks for the rewrite that went wrong, which then signs the finding. `operation` lives as long as the
-// program.
+// harness looks for the rewrite that went wrong, which then signs the finding. `operation` is kept, so it is a
+// literal, or a name from the IR's tables.
 bool may_rewrite(std::string_view operation);
 
 }  // namespace shakedown

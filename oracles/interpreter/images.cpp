@@ -16,7 +16,8 @@ using ssa::ImageOperand;
 
 // Of the image, the sampler if it matters, and the way in which they are used.
 uint64_t key_of(const Inputs& inputs, const ssa::ImageMode& mode, std::span<const Pointer> handles) {
-  uint64_t key = static_cast<uint64_t>(mode.op) << 8 | mode.extension << 1 | (mode.projective ? 1 : 0);
+  uint64_t key =
+      static_cast<uint64_t>(mode.op) << 8 | static_cast<uint64_t>(mode.extension) << 1 | (mode.projective ? 1 : 0);
   const bool samples = mode.op == ImageOp::kSample || mode.op == ImageOp::kGather || mode.op == ImageOp::kQueryLod;
   for (const Pointer& handle : samples ? handles : handles.first(1)) key = hash_combine(key, handle.place.hash());
   return inputs.draw(key);

@@ -105,7 +105,7 @@ struct Keyword {
   Since since;
   Type::Kind kind;
   const Type* type = nullptr;  // The type itself if all shaders share it. For an image, that of a texel's component.
-  ImageFormat image = {};
+  ImageTraits image = {};
   bool needs_vulkan = false;
 };
 
@@ -138,7 +138,7 @@ void add_handles(Keywords& keywords, const std::string& prefix, const Type& texe
   for (const Shape& shape : kShapes) {
     const auto add = [&](std::string_view noun, std::string_view tail, const Since& since, Type::Kind kind,
                          uint32_t sampled) {
-      const ImageFormat image{shape.dimension, tail.empty() ? 0U : 1U, shape.arrayed, shape.multisampled, sampled};
+      const ImageTraits image{shape.dimension, tail.empty() ? 0U : 1U, shape.arrayed, shape.multisampled, sampled};
       keywords.emplace(fmt::format("{}{}{}{}", prefix, noun, shape.suffix, tail),
                        Keyword{since, kind, &texel, image, noun == "texture"});
     };
@@ -250,7 +250,7 @@ const Family& family_of(const Type& type) {
 }
 
 std::string handle_name(const Type& image_type, std::string_view noun) {
-  const ImageFormat& image = image_type.image;
+  const ImageTraits& image = image_type.image;
   const std::string_view prefix = family_of(*image_type.element).prefix;
   const auto* shape = std::ranges::find_if(kShapes, [&](const Shape& row) {
     return row.dimension == image.dimension && row.arrayed == image.arrayed && row.multisampled == image.multisampled;

@@ -82,7 +82,7 @@ const Type& image_type(const ssa::Path& path) {
 }
 
 // The components of a coordinate, an offset or a gradient, without a layer.
-unsigned axis_count(const ImageFormat& format) {
+unsigned axis_count(const ImageTraits& format) {
   switch (format.dimension) {
     case spv::Dim::Dim1D:
     case spv::Dim::Buffer: return 1;
@@ -92,7 +92,7 @@ unsigned axis_count(const ImageFormat& format) {
   }
 }
 
-bool fits_coordinate(const ssa::ImageMode& mode, const ImageFormat& format, ValueType type) {
+bool fits_coordinate(const ssa::ImageMode& mode, const ImageTraits& format, ValueType type) {
   // A storage cube has its face and its layer in one component.
   const bool has_layer = format.arrayed != 0 && mode.op != ImageOp::kQueryLod &&
                          (format.dimension != spv::Dim::Cube || uses_sampler(mode.op));
@@ -190,8 +190,8 @@ void read_access(Frame& frame, const Instruction& instruction, const Form& form)
   const Type& image = image_type(handles[0]);
   const uint32_t mask = read_mask(form, instruction);
   ssa::ImageMode mode{.op = form.op, .projective = form.has(Form::kProjective)};
-  if (has(mask, Mask::SignExtend)) mode.extension = 1;
-  if (has(mask, Mask::ZeroExtend)) mode.extension = 2;
+  if (has(mask, Mask::SignExtend)) mode.extension = ssa::TexelExtension::kSign;
+  if (has(mask, Mask::ZeroExtend)) mode.extension = ssa::TexelExtension::kZero;
 
   Arguments arguments;
   size_t next = 1;

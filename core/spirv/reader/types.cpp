@@ -217,7 +217,7 @@ DeclaredType Declarations::read_struct(const Instruction& instruction) {
 DeclaredType Declarations::read_image(const Instruction& instruction) {
   const Type& component = type(instruction[0]);
   require(component.value.is_scalar() && !component.value.is_bool(), "the sampled type is not an integer or a float");
-  const ImageFormat format{.dimension = spv::Dim{instruction[1]},
+  const ImageTraits format{.dimension = spv::Dim{instruction[1]},
                            .depth = instruction[2],
                            .arrayed = instruction[3],
                            .multisampled = instruction[4],

@@ -96,7 +96,7 @@ Id FunctionWriter::gather_offsets(std::span<const ssa::Use> offsets) {
 std::vector<uint32_t> FunctionWriter::image_operands(const ssa::ImageAccess& access) {
   std::vector<uint32_t> words = {image_operand(access)};
   std::vector<uint32_t> optional;
-  Mask mask = kExtensionBits[access.mode().extension];
+  Mask mask = kExtensionBits[std::to_underlying(access.mode().extension)];
   for (size_t index = 0; index < access.operands().size(); ++index) {
     const Role role = access.role(index);
     const ssa::Value& value = access.operand(index).value();

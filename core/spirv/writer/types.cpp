@@ -65,7 +65,7 @@ bool Declarations::has_layout(const Type& type) {
 }
 
 Id Declarations::declare(const Type& type, Layout layout) {
-  const ImageFormat& image = type.image;
+  const ImageTraits& image = type.image;
   switch (type.kind) {
     case Type::Kind::kNumeric: return type_id(type.value, type.is_signed);
     case Type::Kind::kMatrix: return intern_type(Op::OpTypeMatrix, {type_id(*type.element, layout), type.length});

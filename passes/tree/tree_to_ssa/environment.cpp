@@ -169,7 +169,7 @@ class Needs {
     }
   }
 
-  void add_for(const ImageFormat& image) {
+  void add_for(const ImageTraits& image) {
     const bool is_storage = image.sampled == 2;
     for (const ImageShape& shape : kImageShapes) {
       if (shape.dimension != image.dimension || (shape.only_if_arrayed && image.arrayed == 0)) continue;
@@ -186,7 +186,7 @@ class Needs {
     if (const auto* intrinsic = instruction.as<ssa::Intrinsic>()) {
       if (intrinsic->op() >= ssa::IntrinsicOp::kElect) version_ = kSpirv13;
     } else if (const auto* access = instruction.as<ssa::ImageAccess>()) {
-      const ImageFormat& image = access->image_type().image;
+      const ImageTraits& image = access->image_type().image;
       if (image.format != spv::ImageFormat::Unknown || image.dimension == spv::Dim::SubpassData) return;
       if (access->mode().op == ssa::ImageOp::kRead) add(Capability::StorageImageReadWithoutFormat);
       if (access->mode().op == ssa::ImageOp::kWrite) add(Capability::StorageImageWriteWithoutFormat);

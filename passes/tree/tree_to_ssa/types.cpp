@@ -78,7 +78,7 @@ const Type& Types::handles(const Type& type, spv::ImageFormat format) {
   if (type.is_array()) return table_.array(handles(*type.element, format), type.length);
   if (type.kind == Type::Kind::kSampler) return table_.sampler();
   if (type.kind == Type::Kind::kSampledImage) return table_.sampled_image(handles(*type.element, format));
-  ImageFormat image = type.image;
+  ImageTraits image = type.image;
   image.format = format;
   return table_.image(*type.element, image);
 }

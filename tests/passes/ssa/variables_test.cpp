@@ -182,7 +182,11 @@ TEST(LowerLocalsToRegs, ItsPlantedFaultIsSeen) {
 size_t indirect_accesses(const ssa::ShaderPtr& shader) {
   size_t count = 0;
   for (const ssa::Instruction* instruction : ssa::collect(shader->entry_point().blocks())) {
-    for (const ssa::Deref& deref : instruction->derefs()) count += deref.is_direct() ? 0 : 1;
+    for (const ssa::Deref& deref : instruction->derefs())
+      count +=
+          std::ranges::all_of(deref.steps(), [](const ssa::Step& step) { return step.constant_index().has_value(); })
+              ? 0
+              : 1;
   }
   return count;
 }

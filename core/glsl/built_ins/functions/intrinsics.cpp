@@ -71,7 +71,7 @@ Expression* interpolation(const IntrinsicCall& call) {
   }
   const auto interpolate = [&](Expression& place) -> Expression& {
     const tree::Operands rest = std::vector(call.arguments.begin() + 1, call.arguments.end());
-    return call.builder.intrinsic(call.row.op, place.type(), rest.after(place));
+    return call.builder.intrinsic(call.row.op, place.type(), rest.prefixed_by(place));
   };
   if (whole == call.arguments[0]) return &interpolate(*whole);
   call.builder.rewrite(*whole, interpolate);

@@ -78,7 +78,7 @@ void check_components(const Context& context, const Type& type, std::span<const 
 // Vulkan's sampler2D(texture, sampler). Only the constructor's type says whether it compares depths.
 void check_texture_and_sampler(const Type& type, std::span<const Value> arguments, Location where) {
   const auto is_its_texture = [&](const Type& texture) {
-    ImageFormat format = texture.image;
+    ImageTraits format = texture.image;
     format.depth = type.element->image.depth;
     return texture.kind == Type::Kind::kImage && texture.element == type.element->element &&
            format == type.element->image;

@@ -61,7 +61,7 @@ void check_write(Context& context, const Value& place) {
 
 tree::Node* last_statement(const Context& context) {
   const tree::Cursor cursor = context.builder.cursor();
-  return cursor.before != nullptr ? cursor.before->previous() : cursor.block->children().last();
+  return cursor.next != nullptr ? cursor.next->previous() : cursor.block->children().last();
 }
 
 void hold(Context& context, Value& value) {
