@@ -22,7 +22,7 @@ struct FlowSize {
 FlowSize flow_size(std::span<const Instruction> function);
 
 // Makes one block of each function whose control flow would keep the validator for more than a moment. Its other
-// instructions are all still there to be checked, and the reader judges the control flow.
+// instructions are all still there to be checked, and flow_rules.h has the rules that are left out.
 class Straightener {
  public:
   // The result has words that live as long as this does.

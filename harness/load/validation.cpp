@@ -9,8 +9,10 @@
 #include <array>
 #include <spirv/unified1/spirv.hpp11>
 #include <unordered_set>
+#include <utility>
 
 #include "harness/load/flow.h"
+#include "harness/load/flow_rules.h"
 #include "harness/load/instructions.h"
 #include "harness/load/text.h"
 #include "harness/load/tools.h"
@@ -146,6 +148,20 @@ std::optional<std::string> unknown_feature(uint32_t version, const Instructions&
   return std::nullopt;
 }
 
+const Instruction* culprit_of(const ToolError& error, const Instructions& instructions) {
+  const size_t number = error.position.index;
+  return number >= 1 && number <= instructions.size() ? &instructions[number - 1] : nullptr;
+}
+
+Expected<void> refusal(const ToolError& error, const Instruction* culprit) {
+  return invalid(fmt::format("word {}: {}", culprit != nullptr ? culprit->offset : 0, on_one_line(error.message)));
+}
+
+Expected<void> check_flow(std::span<const uint32_t> words, const Instructions& instructions) {
+  const std::optional<ToolError> error = check_flow_rules(copy_for_validator(words, instructions));
+  return error ? refusal(*error, culprit_of(*error, instructions)) : Expected<void>();
+}
+
 }  // namespace
 
 Expected<void> check_framing(std::span<const uint32_t> words) {
@@ -173,21 +189,20 @@ Expected<void> validate(std::span<const uint32_t> words) {
   Instructions instructions = instructions_of(words);
   remove_non_semantic(instructions);
   Straightener straightener;
-  instructions = straightener.straighten_costly_functions(std::move(instructions));
+  const Instructions whole = std::exchange(instructions, straightener.straighten_costly_functions(instructions));
   const Words copy = copy_for_validator(words, instructions);
   if (auto api = other_api(instructions); api && !run_validator(copy, SPV_ENV_UNIVERSAL_1_6)) return unsupported(*api);
   const std::optional<ToolError> error = run_validator(copy, kEnvironment);
-  if (!error) return {};
+  if (!error) return instructions.size() == whole.size() ? Expected<void>() : check_flow(words, whole);
 
   if (instructions.empty() || instructions.back().opcode() != spv::Op::OpFunctionEnd) {
     if (run_validator(copy, SPV_ENV_UNIVERSAL_1_6)) {
       return invalid(fmt::format("word {}: truncated: the module does not end with a whole function", words.size()));
     }
   }
-  const size_t number = error->position.index;
-  const Instruction* culprit = number >= 1 && number <= instructions.size() ? &instructions[number - 1] : nullptr;
+  const Instruction* culprit = culprit_of(*error, instructions);
   if (auto feature = unknown_feature(words[kVersionWord], instructions, *error, culprit)) return unsupported(*feature);
-  return invalid(fmt::format("word {}: {}", culprit != nullptr ? culprit->offset : 0, on_one_line(error->message)));
+  return refusal(*error, culprit);
 }
 
 // There is no call that asks, but the validator warns of each extension that it does not know.

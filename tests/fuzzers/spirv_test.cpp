@@ -11,6 +11,7 @@
 
 #include "core/spirv/reader.h"
 #include "fuzzers/shaders.h"
+#include "harness/load/flow_rules.h"
 #include "passes/rules.h"
 #include "passes/ssa/passes.h"
 #include "tests/support/shaders.h"
@@ -24,7 +25,8 @@ std::string vulkan_complaint(const std::vector<uint32_t>& words) {
   std::string complaint;
   spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
   tools.SetMessageConsumer([&](auto, auto, auto, const char* message) { complaint += message; });
-  return tools.Validate(words) ? "" : complaint;
+  if (!tools.Validate(words)) return complaint;
+  return loading::check_flow_rules(words).value_or(loading::ToolError()).message;  // These must never say more.
 }
 
 std::set<spv::Op> opcodes_in(const std::vector<uint32_t>& words) {
