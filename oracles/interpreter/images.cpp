@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "oracles/interpreter/operations.h"
 #include "oracles/interpreter/wave.h"
@@ -94,9 +95,29 @@ void read_texel(Invocation& invocation, const ImageUse& access, const Operands& 
   }
 }
 
+// How many components of a coordinate count. SPIR-V allows more after them.
+unsigned used_components(const ssa::ImageMode& mode, const Type& handle) {
+  const ImageTraits& format = (handle.kind == Type::Kind::kSampledImage ? *handle.element : handle).image;
+  const bool is_cube = format.dimension == spv::Dim::Cube;
+  const bool is_line = format.dimension == spv::Dim::Dim1D || format.dimension == spv::Dim::Buffer;
+  const unsigned axes = is_line ? 1 : is_cube || format.dimension == spv::Dim::Dim3D ? 3 : 2;
+  // A storage cube has its face and its layer in one component.
+  const bool has_layer = format.arrayed != 0 && mode.op != ImageOp::kQueryLod &&
+                         (!is_cube || mode.op == ImageOp::kSample || mode.op == ImageOp::kGather);
+  return axes + (has_layer ? 1 : 0) + (mode.projective ? 1 : 0);
+}
+
 }  // namespace
 
 void run_image_access(Invocation& invocation, const ImageUse& access, const Operands& operands, Vector& result) {
+  if (!operands.values.empty() && access.roles[0] == ImageOperand::kCoordinate) {
+    const unsigned used = used_components(access.mode, *operands.pointers[0].type);
+    if (used < operands.values[0].type.components) {
+      std::vector<Vector> values(operands.values.begin(), operands.values.end());
+      values[0].type = values[0].type.with_components(used);
+      return run_image_access(invocation, access, {values, operands.pointers}, result);
+    }
+  }
   const ssa::ImageMode& mode = access.mode;
   const std::span<const Vector> data = data_of(access, operands.values);
   if (mode.op == ImageOp::kWrite) {

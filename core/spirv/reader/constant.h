@@ -16,10 +16,10 @@ struct Constant {
   // A member, element, column or component.
   Constant part(uint32_t index) const {
     if (parts != nullptr) return parts[index];
-    return {.type = &type->child(index), .is_undefined = is_undefined, .bits = {type->is_vector() ? bits[index] : 0}};
+    return {&type->child(index), is_undefined, is_open, {type->is_vector() ? bits[index] : 0}};
   }
 
-  // Writes every scalar, as a variable's initialiser has them, and returns the end. What is undefined becomes 0.
+  // Writes every scalar, as a variable's initialiser has them, and returns the end.
   uint64_t* flatten(uint64_t* out) const {
     if (type->is_numeric() && !type->is_vector()) *out++ = bits[0];
     for (uint32_t index = 0; index < type->length; ++index) out = part(index).flatten(out);
@@ -28,6 +28,7 @@ struct Constant {
 
   const Type* type = nullptr;
   bool is_undefined = false;
+  bool is_open = false;                         // This is only one of the values that it may have.
   std::array<uint64_t, kMaxComponents> bits{};  // Of a scalar or a vector.
   const Constant* parts = nullptr;              // Of a matrix, an array or a struct; null if it is all zeros.
 };

@@ -1,5 +1,7 @@
 // Reads constants. Specialisation constants take their defaults, and the operations on them are folded.
 
+#include <algorithm>
+
 #include "core/spirv/reader/declarations.h"
 #include "core/spirv/reader/selectors.h"
 #include "core/spirv/reader/spellings.h"
@@ -17,21 +19,43 @@ Constant read_number(const Type& type, const Instruction& instruction) {
   return {.type = &type, .bits = {(high << 32 | instruction[0]) & bit_mask(type.value.bits)}};
 }
 
+// The folder picks a value where a float may be rounded either way, and where Vulkan has poison.
+bool leaves_a_choice(ssa::Op op, std::span<const ConstantValue> operands) {
+  const auto any_of = [&](size_t operand, auto holds) { return std::ranges::any_of(operands[operand].bits, holds); };
+  const unsigned size = operands[0].type.bits;
+  switch (op) {
+    case ssa::Op::kShl:
+    case ssa::Op::kUShr:
+    case ssa::Op::kSShr: return any_of(1, [&](uint64_t count) { return count >= size; });
+    case ssa::Op::kSRem:
+    case ssa::Op::kSMod: {
+      const auto is_negative = [&](uint64_t bits) { return sign_extend(bits, size) < 0; };
+      return any_of(0, is_negative) || any_of(1, is_negative);
+    }
+    default: return operands[0].type.is_float();
+  }
+}
+
 Constant fold_alu(AluSpelling spelling, const Type& type, std::span<const Constant> operands) {
   std::vector<ConstantValue> values;
   std::vector<ValueType> types;
   bool is_undefined = false;
+  bool is_open = false;
   for (const Constant& operand : operands) {
     require(operand.type->is_numeric(), "an operand is not a scalar or a vector");
     values.push_back(operand.value());
     types.push_back(operand.type->value);
-    is_undefined |= operand.is_undefined;
+    (spelling.op == ssa::Op::kSelect ? is_open : is_undefined) |= operand.is_undefined;
+    is_open |= operand.is_open;
   }
   require(type.is_numeric(), "the result is not a scalar or a vector");
   require_signature(spelling.op, type.value, types);
   if (spelling.swaps_operands) std::swap(values[0], values[1]);
   const std::optional<ConstantValue> folded = is_undefined ? std::nullopt : ssa::fold(spelling.op, type.value, values);
-  return folded ? Constant::of(*folded) : Constant::undefined(type);
+  if (!folded) return Constant::undefined(type);
+  Constant result = Constant::of(*folded);
+  result.is_open = is_open || leaves_a_choice(spelling.op, values);
+  return result;
 }
 
 }  // namespace
@@ -44,14 +68,17 @@ const Constant& Declarations::constant(Id id) const {
 
 std::optional<int64_t> Declarations::find_integer(Id id) const {
   const Constant* found = find_constant(id);
-  if (found == nullptr || found->is_undefined) return std::nullopt;
+  if (found == nullptr || found->is_undefined || found->is_open) return std::nullopt;
   const ValueType value = found->type->value;
   return value.is_int() && value.is_scalar() ? std::optional(sign_extend(found->bits[0], value.bits)) : std::nullopt;
 }
 
 uint32_t Declarations::word(Id id) const {
   const Constant& found = constant(id);
-  if (found.is_undefined || found.type->value != ValueType::integer(32)) reject("%{} is not a 32-bit integer", id);
+  const ValueType type = found.type->value;
+  if (found.is_undefined || !type.is_int() || !type.is_scalar() || found.bits[0] > bit_mask(32)) {
+    reject("%{} is not an integer that fits in 32 bits", id);
+  }
   return static_cast<uint32_t>(found.bits[0]);
 }
 
@@ -92,6 +119,7 @@ Constant Declarations::compose(const Type& type, std::vector<Constant> parts) {
   Constant whole{&type};
   for (uint32_t index = 0; index < type.length; ++index) {
     require(same_shape(*parts[index].type, type.child(index)), "a constituent has the wrong type");
+    whole.is_open |= parts[index].is_open || parts[index].is_undefined;
     if (type.is_vector()) whole.bits[index] = parts[index].bits[0];
   }
   if (!type.is_vector()) whole.parts = parts_.emplace_back(std::move(parts)).data();
@@ -123,7 +151,8 @@ Constant Declarations::specialize(const Type& type, const Instruction& instructi
     const std::array vectors = {constant(instruction[1]), constant(instruction[2])};
     for (const uint32_t selector : instruction.from(3)) {
       const std::optional<Lane> lane = shuffled_lane(*vectors[0].type, *vectors[1].type, selector);
-      operands.push_back(lane ? vectors[lane->vector].part(lane->component) : Constant{vectors[0].type->element});
+      operands.push_back(lane ? vectors[lane->vector].part(lane->component)
+                              : Constant::undefined(*vectors[0].type->element));
     }
     return compose(type, std::move(operands));
   }
@@ -133,7 +162,9 @@ Constant Declarations::specialize(const Type& type, const Instruction& instructi
   if (!alu) decline("opcode {} is not supported in a specialisation constant", instruction[0]);
   for (const Id operand : instruction.from(1)) operands.push_back(constant(operand));
   if (opcode == OpSelect && operands.size() == 3 && operands[0].type->value == ValueType::boolean()) {
-    return operands[0].is_undefined ? Constant::undefined(type) : operands[operands[0].bits[0] != 0 ? 1 : 2];
+    Constant chosen = operands[0].is_undefined ? Constant::undefined(type) : operands[operands[0].bits[0] != 0 ? 1 : 2];
+    chosen.is_open |= operands[0].is_open;
+    return chosen;
   }
   return fold_alu(*alu, type, operands);
 }

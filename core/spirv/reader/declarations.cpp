@@ -62,6 +62,7 @@ void Declarations::declare(const Instruction& instruction) {
     if (!position) reject("%{} is not a declaration", id);
     entries_[*position] = std::move(entry);
   };
+  if (instruction.opcode == OpVariable && has_open_initializer(instruction)) open_.push_back(&instruction);
   if (instruction.opcode == OpExtInstImport || instruction.opcode == OpVariable) return;
   if (instruction.opcode == OpTypeForwardPointer) {
     const Instruction& pointer = module_.definition(instruction[0]);
@@ -71,6 +72,7 @@ void Declarations::declare(const Instruction& instruction) {
     define(instruction.result, *declared);
   } else if (const std::optional<Constant> value = read_constant(instruction)) {
     define(instruction.result, *value);
+    if (value->is_open) open_.push_back(&instruction);
   } else {
     decline_instruction(module_);
   }

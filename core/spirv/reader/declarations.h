@@ -26,6 +26,7 @@ struct DeclaredType {
   uint32_t depth = 1;
   uint64_t description_size = 1;  // The nodes of its tree, with an array's element counted once.
   uint64_t size = 1;              // Its scalars and handles, with an empty struct as one.
+  uint64_t last_offset = 0;       // Of its farthest scalar, vector or matrix, if it is laid out.
   bool has_handle = false;
   bool has_runtime_array = false;
   bool is_buffer_block = false;  // It, or the element of an array, is decorated BufferBlock.
@@ -53,11 +54,16 @@ class Declarations {
   // These are in constants.cpp.
   const Constant* find_constant(Id id) const { return find<Constant>(id); }
   const Constant& constant(Id id) const;
-  std::optional<int64_t> find_integer(Id id) const;  // A defined scalar, read as signed.
-  uint32_t word(Id id) const;                        // The value of a 32-bit integer constant.
+  std::optional<int64_t> find_integer(Id id) const;  // A scalar that has one value, read as signed.
+  uint32_t word(Id id) const;                        // The value of an integer constant of any size.
+
+  // Those that are open, and the globals that they initialise, in the module's order. See open_constants.cpp.
+  std::span<const Instruction* const> open_declarations() const { return open_; }
+  bool has_open_initializer(const Instruction& variable) const;
 
   // These are in variables.cpp. A global joins the shader when it is first asked for.
   Variable& global(Id id);
+  bool has_global(Id id) const { return find<Variable*>(id) != nullptr; }
   Variable& table(const Constant& contents);
   void initialize(Variable& variable, const Instruction& declaration);
 
@@ -90,6 +96,7 @@ class Declarations {
   ssa::Shader& shader_;
   std::vector<Entry> entries_;  // One for each of the module's declarations.
   std::deque<std::vector<Constant>> parts_;
+  std::vector<const Instruction*> open_;
   std::map<const Type*, const Type*> plain_types_;
   std::map<std::pair<const Type*, const Constant*>, Variable*> tables_;
   uint64_t spent_ = 0;

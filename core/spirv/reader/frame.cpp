@@ -28,7 +28,9 @@ Frame::Frame(Program& program, Instructions code, ssa::Function& function)
 
 Frame::Meaning* Frame::find(Id id) {
   const std::optional<size_t> position = module().position(id, code_);
-  return position ? &meanings_[*position] : nullptr;
+  if (position) return &meanings_[*position];
+  const auto open = open_constants_.find(id);
+  return open != open_constants_.end() ? &open->second : nullptr;
 }
 
 Datum Frame::datum(Id id) {
@@ -56,7 +58,7 @@ ssa::Path Frame::pointer(Id id) {
   if (const auto* path = std::get_if<ssa::Path>(meaning)) return *path;
   if (const DeclaredType& type = type_of(id); type.pointer && type.is_address()) {
     const Type& pointee = declarations_.type(type.pointer->pointee);
-    if (pointee.kind == Type::Kind::kMatrix) decline("addresses of matrices are not supported");
+    if (pointee.without_arrays().is_matrix()) decline("addresses of matrices are not supported");
     require_explicit_layout(pointee);
     return {value(id), pointee};
   }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <map>
 #include <memory>
 #include <variant>
 
@@ -85,6 +86,9 @@ class Frame {
   void define_pointer(const Instruction& instruction, ssa::Path path);
   void define_as(const Instruction& instruction, Meaning meaning) { *find(instruction.result) = std::move(meaning); }
 
+  // Lets this function define a constant's id for itself.
+  void reopen(Id constant) { open_constants_[constant] = {}; }
+
   Variable& local(const Type& type, std::string_view name = {});
 
   // These are in data.cpp.
@@ -105,6 +109,7 @@ class Frame {
   ssa::Builder builder_;
   Id current_block_ = 0;
   std::vector<Meaning> meanings_;  // One for each instruction of `code_`.
+  std::map<Id, Meaning> open_constants_;
 };
 
 // The 64-bit address of a place in a physical buffer.

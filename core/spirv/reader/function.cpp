@@ -54,7 +54,9 @@ class FunctionReader {
         result_(read_parameters(frame_, instance)),
         blocks_(read_flow_graph(program.declarations(), instance.code)),
         phi_inputs_(blocks_.size()),
-        guards_(blocks_.size()) {}
+        guards_(blocks_.size()) {
+    read_open_constants(frame_, instance);
+  }
 
   void run() {
     declare_phis();

@@ -137,6 +137,10 @@ constexpr auto kOldSubgroupInstructions = std::to_array<std::pair<spv::Op, ssa::
 bool read_intrinsic(Frame& frame, const Instruction& instruction, ssa::Spelling spelling, Words words) {
   const ssa::IntrinsicInfo* row = find_intrinsic(spelling);
   if (row == nullptr) return false;
+  if (row->shape.starts_with("cl") && instruction[1] > std::to_underlying(spv::GroupOperation::ClusteredReduce)) {
+    decline("partitioned subgroup operations are not supported");
+  }
+  if (row->op == kArrayLength && frame.result_type(instruction).bits == 64) decline("64-bit lengths are not supported");
   add_intrinsic(frame, instruction, row->op, read_operands(frame, row->shape, words));
   return true;
 }

@@ -45,6 +45,7 @@ void read_variable(Frame& frame, const Instruction& instruction) {
   }
   Variable& local = frame.local(declarations.storable_type(pointer->pointee), frame.module().name(instruction.result));
   declarations.initialize(local, instruction);
+  if (declarations.has_open_initializer(instruction)) frame.store(local, frame.datum(instruction[1]));
   frame.define_as(instruction, ssa::Path(local));
 }
 

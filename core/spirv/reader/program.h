@@ -78,6 +78,9 @@ class Program {
 // In function.cpp.
 void read_function(Program& program, const Instance& instance);
 
+// In open_constants.cpp. Computes those that the function uses, at its start.
+void read_open_constants(Frame& frame, const Instance& instance);
+
 // In calls.cpp. Gives a meaning to each OpFunctionParameter, and returns the place for the result, if there is one.
 Variable* read_parameters(Frame& frame, const Instance& instance);
 

@@ -26,19 +26,8 @@ uint32_t stride_in(std::span<const Decoration> decorations, spv::Decoration kind
 }
 
 // The validator does not see a length that OpSpecConstantOp gives, and glslang lays such an array out as one element.
-void check_arrays_fit(std::span<const TypeTable::MemberDescription> members) {
-  std::set<uint64_t> offsets;
-  for (const TypeTable::MemberDescription& member : members) offsets.insert(member.offset);
-  offsets.erase(kNoOffset);
-  for (const TypeTable::MemberDescription& member : members) {
-    const Type& type = *member.type;
-    const auto next = offsets.upper_bound(member.offset);
-    if (!type.is_array() || type.length == 0 || next == offsets.end()) continue;
-    if (*next <= member.offset + uint64_t{type.stride} * (type.length - 1)) {
-      decline("with specialisation constants at their defaults, the array at offset {} overlaps the next member",
-              member.offset);
-    }
-  }
+[[noreturn]] void decline_overlap(std::string_view neighbour) {
+  decline("with specialisation constants at their defaults, an array overlaps the next {}", neighbour);
 }
 
 DeclaredType scalar(BaseType base, uint32_t bits, bool is_signed = false) {
@@ -177,6 +166,10 @@ DeclaredType Declarations::read_array(const Instruction& instruction) {
   const uint32_t stride =
       element.has_handle ? 0 : stride_in(module_.decorations(instruction.result), spv::Decoration::ArrayStride);
   array.type = &shader_.types().array(element_type, static_cast<uint32_t>(length), stride);
+  if (stride != 0 && !element_type.without_arrays().is_block && stride <= element.last_offset) {
+    decline_overlap("element");
+  }
+  array.last_offset = std::min(kHuge, stride * (std::max<uint64_t>(length, 1) - 1) + element.last_offset);
   return array;
 }
 
@@ -208,7 +201,16 @@ DeclaredType Declarations::read_struct(const Instruction& instruction) {
     const uint32_t offset = find_decoration(decorations, spv::Decoration::Offset).value_or(kNoOffset);
     members.push_back({&member, module_.name(id, index), offset, kept[index]});
   }
-  check_arrays_fit(members);
+  std::set<uint32_t> offsets;
+  for (const TypeTable::MemberDescription& member : members) offsets.insert(member.offset);
+  offsets.erase(kNoOffset);
+  for (uint32_t index = 0; index < count; ++index) {
+    if (members[index].offset == kNoOffset) continue;
+    const uint64_t last = members[index].offset + declared_type(instruction[index]).last_offset;
+    const auto next = offsets.upper_bound(members[index].offset);
+    if (next != offsets.end() && *next <= last) decline_overlap("member");
+    whole.last_offset = std::max(whole.last_offset, last);
+  }
   const bool is_block = whole.is_buffer_block || module_.is_decorated(id, spv::Decoration::Block);
   whole.type = &shader_.types().structure(module_.name(id), members, is_block);
   return whole;

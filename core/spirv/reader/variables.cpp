@@ -97,7 +97,12 @@ void Declarations::initialize(Variable& variable, const Instruction& declaration
           "a variable of this storage class cannot have an initialiser");
   const Constant& contents = constant(declaration[1]);
   require(same_shape(*contents.type, *variable.type), "the initialiser has the wrong type");
-  if (!contents.is_undefined) set_initializer(variable, contents);
+  if (!contents.is_undefined && !contents.is_open) set_initializer(variable, contents);
+}
+
+bool Declarations::has_open_initializer(const Instruction& variable) const {
+  const Constant* contents = variable.operands.size() < 2 ? nullptr : find_constant(variable[1]);
+  return contents != nullptr && contents->is_open;
 }
 
 void Declarations::set_initializer(Variable& variable, const Constant& contents) {

@@ -4,6 +4,11 @@
 //
 //   f(a[i].x)   f(buffer.y)   f(p) { ... p ... }
 //     =>   f1(a, i)   f2()   f1(a, i) { ... a[i].x ... }   f2() { ... buffer.y ... }
+//
+// SPIR-V lets a consumer assume that no two variables or parameters are the same memory. So a function has one name for
+// each variable: a global is not passed, and a local that is in several arguments is passed once.
+
+#include <algorithm>
 
 #include "core/spirv/writer/function_writer.h"
 
@@ -14,21 +19,23 @@ using spv::Op;
 
 // Otherwise the callee names the global itself.
 bool passes_root(const Place& place) {
-  if (!place.is_global) return true;
-  const bool may_be_passed =
-      place.storage == Storage::kPrivate || place.storage == Storage::kShared || place.storage == Storage::kHandle;
-  return may_be_passed && place.steps.empty();
+  return !place.is_global || (place.storage == Storage::kHandle && place.steps.empty());
 }
 
 }  // namespace
 
 void FunctionWriter::write_call(const ssa::Call& call) {
   std::vector<Id> passed;
-  std::vector<Place> shapes;
+  std::vector<Id> roots;
+  std::vector<Place> shapes;  // The root of each is 0, or the number, from 1, of the first argument with that local.
   shapes.reserve(call.derefs().size());
   for (const ssa::Deref& argument : call.derefs()) {
     Place& shape = shapes.emplace_back(place_of(argument));
-    if (passes_root(shape)) {
+    const size_t earlier = std::ranges::find(roots, shape.root) - roots.begin();
+    roots.push_back(shape.root);
+    if (shape.storage == Storage::kFunction && earlier + 1 < roots.size()) {
+      shape.root = earlier + 1;
+    } else if (passes_root(shape)) {
       passed.push_back(std::exchange(shape.root, 0));
       shape.is_global = false;
     }
@@ -48,15 +55,19 @@ void FunctionWriter::begin_function() {
     return ids.emplace_back(declarations_.new_id());
   };
 
+  std::vector<Id> roots;
   auto shape = instance_.arguments.begin();
   for (const Variable& parameter : function_.parameters()) {
     Place& place = variables_[&parameter] = *shape++;
     if (place.is_physical()) {
       place.root = receive(declarations_.type_id(ValueType::integer(64)));
+    } else if (!place.is_global && place.root != 0) {
+      place.root = roots[place.root - 1];
     } else if (!place.is_global) {
       place.root = receive(declarations_.pointer_type(place.storage, *place.root_type));
       if (place.steps.empty()) declarations_.describe(place.root, parameter);
     }
+    roots.push_back(place.root);
     for (Place::Step& step : place.steps) {
       if (step.is_dynamic()) step.index = receive(declarations_.type_id(step.index_type));
     }

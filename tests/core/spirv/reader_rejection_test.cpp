@@ -79,6 +79,39 @@ TEST(ReaderRejection, MissingFeaturesAreUnsupportedByName) {
               unsupported_for("8 parts"));
 }
 
+TEST(ReaderRejection, LegalFormsThatAreLackingAreNotCalledInvalid) {
+  EXPECT_THAT(outcome({.declarations = "%Mask = OpTypeVector %uint 4", .body = R"(
+    %mask = OpCompositeConstruct %Mask %u1 %u0 %u0 %u0
+    %sum = OpGroupNonUniformIAdd %uint %u3 PartitionedReduceNV %u4 %mask
+    OpReturn)"}),
+              unsupported_for("partitioned"));
+  EXPECT_THAT(outcome({.declarations = "%long = OpTypeInt 64 0", .body = "%n = OpArrayLength %long %data 0\nOpReturn"}),
+              unsupported_for("64-bit lengths"));
+  EXPECT_THAT(outcome({.decorations = "OpDecorate %Matrices ArrayStride 16",
+                       .declarations = R"(
+    %Column = OpTypeVector %float 2
+    %Matrix = OpTypeMatrix %Column 2
+    %Matrices = OpTypeArray %Matrix %u2
+    %Address = OpTypePointer PhysicalStorageBuffer %Matrices)",
+                       .body = "%address = OpUndef %Address\n%all = OpLoad %Matrices %address Aligned 4\nOpReturn"}),
+              unsupported_for("addresses of matrices"));
+}
+
+TEST(ReaderRejection, SpecialisedArraysMayNotOverlapAtAnyDepth) {
+  const auto with_members = [](std::string_view members) {
+    return outcome(module_of(fmt::format(R"(#version 450
+      layout(constant_id = 0) const int n = 2;
+      struct S {{ uint a[n * 2]; }};
+      layout(binding = 0) buffer B {{ {} }};
+      void main() {{ x = 2; }})",
+                                         members)));
+  };
+  EXPECT_EQ(with_members("uint x; S s;"), "read");
+  EXPECT_THAT(with_members("uint a[n * 2]; uint x;"), unsupported_for("overlaps the next member"));
+  EXPECT_THAT(with_members("S s; uint x;"), unsupported_for("overlaps the next member"));
+  EXPECT_THAT(with_members("uint x; S s[3];"), unsupported_for("overlaps the next element"));
+}
+
 TEST(ReaderRejection, WorkgroupBlocksMayNotOverlap) {
   const auto with_copy = [](std::string_view source) {
     return outcome({.decorations = "OpDecorate %Block Block\nOpMemberDecorate %Block 0 Offset 0",

@@ -139,6 +139,85 @@ TEST(ReaderConstants, SpecialisationConstantsTakeTheirDefaults) {
   EXPECT_THAT(shader->environment().execution_modes[0].operands, ElementsAre(6, 2, 1));
 }
 
+// What a run on three zeros shows.
+std::string shown(const Assembly& assembly) {
+  const Words input(3);
+  return interpreter::show_run(*compile(assembly.text()), {.buffer = input}).text;
+}
+
+TEST(ReaderConstants, UndefinedPartsStayUndefined) {
+  constexpr std::string_view kDeclarations = R"(
+    %Pair = OpTypeVector %uint 2
+    %Pairs = OpTypeArray %Pair %u1
+    %to_local = OpTypePointer Function %Pairs
+    %to_private = OpTypePointer Private %Pairs
+    %undefined = OpUndef %uint
+    %whole = OpConstantComposite %Pair %u4 %u3
+    %half = OpConstantComposite %Pair %u4 %undefined
+    %shuffled = OpSpecConstantOp %Pair VectorShuffle %whole %whole 0 0xffffffff
+    %inserted = OpSpecConstantOp %Pair CompositeInsert %undefined %whole 1
+    %larger = OpSpecConstantOp %Pair BitwiseOr %half %half
+    %halves = OpConstantComposite %Pairs %half
+    %private = OpVariable %to_private Private %halves
+    %give_type = OpTypeFunction %Pair)";
+  constexpr std::string_view kFunction = R"(
+    %give = OpFunction %Pair None %give_type
+    %start = OpLabel
+    %local = OpVariable %to_local Function %halves
+    %held = OpLoad %Pairs %local
+    %first = OpCompositeExtract %Pair %held 0
+    OpReturnValue %first
+    OpFunctionEnd)";
+  for (const char* source :
+       {"OpCopyObject %Pair %half", "OpCopyObject %Pair %shuffled", "OpCopyObject %Pair %inserted",
+        "OpCopyObject %Pair %larger", "OpCompositeExtract %Pair %loaded 0", "OpFunctionCall %Pair %give"}) {
+    const std::string body = fmt::format(R"(
+      %loaded = OpLoad %Pairs %private
+      %pair = {}
+      %x = OpCompositeExtract %uint %pair 0
+      %y = OpCompositeExtract %uint %pair 1
+      OpStore %w0 %x
+      OpStore %w1 %y
+      OpReturn)",
+                                         source);
+    EXPECT_THAT(shown({.declarations = kDeclarations, .functions = kFunction, .body = body}),
+                testing::StartsWith("00000004 ? 00000000"))
+        << source;
+  }
+}
+
+TEST(ReaderConstants, NoChoiceIsMadeForASpecialisationConstant) {
+  const Assembly assembly = {.declarations = R"(
+    %count = OpSpecConstant %uint 33
+    %negative = OpSpecConstant %uint 0xfffffff9
+    %inexact = OpSpecConstant %float 1.0009
+    %too_far = OpSpecConstantOp %uint ShiftLeftLogical %u1 %count
+    %in_range = OpSpecConstantOp %uint ShiftLeftLogical %u1 %u3
+    %remainder = OpSpecConstantOp %uint SMod %negative %u3
+    %rounded = OpSpecConstantOp %float QuantizeToF16 %inexact)",
+                             .body = R"(
+    %bits = OpBitcast %uint %rounded
+    OpStore %w0 %too_far
+    OpStore %w1 %in_range
+    OpStore %w2 %remainder
+    OpReturn)"};
+  EXPECT_THAT(shown(assembly), testing::StartsWith("? 00000008 00000002"));
+  EXPECT_THAT(operations(compile(assembly.text())),
+              testing::AllOf(Contains("shl").Times(1), Contains("smod"), Contains("quantize_to_f16")));
+}
+
+TEST(ReaderConstants, AClusterSizeMayHaveAnyWidth) {
+  EXPECT_THAT(run(Assembly{.header = "OpCapability Int16\nOpCapability GroupNonUniformClustered",
+                           .declarations = "%ushort = OpTypeInt 16 0\n%two = OpConstant %ushort 2",
+                           .body = R"(
+    %sum = OpGroupNonUniformIAdd %uint %u3 ClusteredReduce %u4 %two
+    OpStore %w0 %sum
+    OpReturn)"}
+                      .text(),
+                  {0}),
+              ElementsAre(4));
+}
+
 TEST(ReaderData, LargeConstantIsOneTable) {
   std::string text = "const uint kSquares[40] = uint[](0";
   for (int index = 1; index < 40; ++index) text += fmt::format(", {}", index * index);
@@ -302,6 +381,36 @@ TEST(ReaderImages, FollowsSeparateHandlesThroughCalls) {
   EXPECT_TRUE(called.image().variable()->is_parameter);
   EXPECT_NE(called.find(ssa::ImageOperand::kLod), nullptr);
   EXPECT_NE(called.find(ssa::ImageOperand::kConstantOffset), nullptr);
+}
+
+TEST(ReaderImages, SpareComponentsOfACoordinateDoNotCount) {
+  const auto texel_at = [](std::string_view coordinate) {
+    const std::string body = fmt::format(R"(
+      %image = OpLoad %Sampled %descriptor
+      %where = OpCompositeConstruct {}
+      %texel = OpImageSampleExplicitLod %vec4 %image %where Lod %half
+      %red = OpCompositeExtract %float %texel 0
+      %bits = OpBitcast %uint %red
+      OpStore %w0 %bits
+      OpReturn)",
+                                         coordinate);
+    return run(Assembly{.decorations = "OpDecorate %descriptor DescriptorSet 0\nOpDecorate %descriptor Binding 1",
+                        .declarations = R"(
+      %vec2 = OpTypeVector %float 2
+      %vec4 = OpTypeVector %float 4
+      %half = OpConstant %float 0.5
+      %third = OpConstant %float 0.33
+      %undefined = OpUndef %float
+      %Image = OpTypeImage %float 2D 0 0 0 1 Unknown
+      %Sampled = OpTypeSampledImage %Image
+      %to_descriptor = OpTypePointer UniformConstant %Sampled
+      %descriptor = OpVariable %to_descriptor UniformConstant)",
+                        .body = body}
+                   .text(),
+               {0});
+  };
+  EXPECT_EQ(texel_at("%vec2 %half %half"), texel_at("%vec4 %half %half %third %undefined"));
+  EXPECT_NE(texel_at("%vec2 %half %half"), texel_at("%vec2 %half %third"));
 }
 
 TEST(ReaderImages, SparseAccessIsATexelAndACode) {

@@ -202,6 +202,24 @@ TEST_F(Built, ArgumentsThatAreNotWholeVariablesStillAlias) {
   EXPECT_EQ(occurrences(round_trip(shader()), "OpFunctionEnd"), 3U);
 }
 
+TEST_F(Built, NoFunctionHasTwoNamesForOneVariable) {
+  uint32_t results = 0;
+  for (const Storage storage : {Storage::kFunction, Storage::kPrivate, Storage::kShared}) {
+    ssa::Function& callee = shader()->add_function("store_both");
+    Builder inner(callee);
+    Variable& first = inner.parameter(numeric_type(kWord), storage);
+    Variable& second = inner.parameter(numeric_type(kWord), storage);
+    inner.store(first, inner.integer(1));
+    inner.store(second, inner.integer(2));
+    inner.copy(word(results++), first);
+
+    const Path both = storage == Storage::kFunction ? b().local(numeric_type(kWord))
+                                                    : shader()->add_global(numeric_type(kWord), storage, "global");
+    b().call(callee, std::array{both, both});
+  }
+  EXPECT_EQ(occurrences(round_trip(shader()), "OpFunctionParameter"), 1U);
+}
+
 TEST_F(Built, ACopyMayChangeSignedness) {
   const Path local = b().local(types().array(numeric_type(kWord, true), 8));
   b().copy(local, words());
