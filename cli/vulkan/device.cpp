@@ -173,6 +173,8 @@ void Device::create() {
   VULKAN(*this, vkGetPhysicalDeviceFeatures2)(physical_, &features.core);
   features.core.features.robustBufferAccess = VK_FALSE;
   features.v13.robustImageAccess = VK_FALSE;
+  // The first without the second forbids the Device scope in every shader, and GLSL's atomics have that scope.
+  features.v12.vulkanMemoryModel &= features.v12.vulkanMemoryModelDeviceScope;
 
   constexpr float kPriority = 1;
   auto queues = blank<VkDeviceQueueCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);
@@ -190,7 +192,9 @@ void Device::create() {
   const protocol::Device offer = {
       .spirv_version = properties.has_13() ? 0x00010600U : 0x00010500U,
       .has_any_layout = features.v12.scalarBlockLayout & features.v12.uniformBufferStandardLayout,
+      .zeroes_shared_memory = features.v13.shaderZeroInitializeWorkgroupMemory,
       .sets = limits.maxBoundDescriptorSets,
+      .buffers = std::min(limits.maxPerStageResources, limits.maxMemoryAllocationCount),
       .storage_buffers = limits.maxPerStageDescriptorStorageBuffers,
       .uniform_buffers = limits.maxPerStageDescriptorUniformBuffers,
       .uniform_bytes = limits.maxUniformBufferRange,

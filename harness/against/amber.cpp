@@ -43,6 +43,11 @@ constexpr auto kAmberFeatures = std::to_array<AmberFeature>({
 std::string requirements(const Words& module) {
   std::set<std::string> lines;
   for (const loading::Instruction& instruction : loading::instructions_of(module)) {
+    if (instruction.opcode() == spv::Op::OpVariable && instruction.word(4) != 0 &&
+        spv::StorageClass{instruction.word(3)} == spv::StorageClass::Workgroup) {
+      lines.insert("DEVICE_FEATURE ZeroInitializeWorkgroupMemoryFeatures.shaderZeroInitializeWorkgroupMemory\n");
+      lines.insert("DEVICE_EXTENSION VK_KHR_zero_initialize_workgroup_memory\n");
+    }
     if (instruction.opcode() != spv::Op::OpCapability) continue;
     const auto* row =
         std::ranges::find(kAmberFeatures, static_cast<spv::Capability>(instruction.word(1)), &AmberFeature::capability);

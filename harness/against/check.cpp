@@ -3,6 +3,7 @@
 #include "core/spirv/writer.h"
 #include "harness/against/driver.h"
 #include "harness/against/job.h"
+#include "harness/against/liberties.h"
 #include "harness/against/signature.h"
 #include "harness/compile_file.h"
 #include "harness/pass_runner.h"
@@ -17,6 +18,27 @@ Outcome rejected(const Rejection& rejection) {
   return outcome;
 }
 
+Outcome run_compiler(const Job& job, const Words& module) {
+  if (job.target.kind == Target::Kind::kSpirvOpt) return check_spirv_opt(job, module);
+  if (job.target.kind == Target::Kind::kInProcess) return check_in_process(job, module);
+  return job.transform({job.target.words.begin() + 1, job.target.words.end()}, module);
+}
+
+// It gets the module as it is, since a decoration can crash it. But a value is wrong only if no liberty explains it.
+Outcome check_compiler(const Job& job, const Words& module) {
+  Outcome outcome = run_compiler(job, module);
+  if (outcome.result.findings.empty() || outcome.result.findings.front().oracle != "behaviour") return outcome;
+  const Words strict = without_liberties(module);
+  if (strict == module) return outcome;
+  outcome = run_compiler(job, strict);
+  if (outcome.result.findings.empty()) {
+    outcome.result.cause = "a decoration allows the difference";
+    outcome.result.worsen(Verdict::kInconclusive,
+                          "a value differs only where decorations allow less precision, no wrapping or no aliasing");
+  }
+  return outcome;
+}
+
 Outcome run_job(const Job& job) {
   if (job.target.compiles_glsl()) return check_front_end(job);
   // The linked glslang makes the module, so that the target is not blamed for a front end's mistakes.
@@ -25,10 +47,7 @@ Outcome run_job(const Job& job) {
   const Expected<Words> module = load(job.input, load_options);
   if (!module) return rejected(module.error());
   job.settings.options.announce(kCompareStep);
-  if (job.target.kind == Target::Kind::kSpirvOpt) return check_spirv_opt(job, *module);
-  if (job.target.kind == Target::Kind::kVulkan) return check_driver(job, *module);
-  if (job.target.kind == Target::Kind::kInProcess) return check_in_process(job, *module);
-  return job.transform({job.target.words.begin() + 1, job.target.words.end()}, *module);
+  return job.target.kind == Target::Kind::kVulkan ? check_driver(job, *module) : check_compiler(job, *module);
 }
 
 Outcome outcome_of(const replay::Case& tried, std::string_view path, bool seeks_guilty_pass) {

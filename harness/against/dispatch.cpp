@@ -55,7 +55,9 @@ uint64_t declared_size(const Type& type) {
   return std::min(size, kLargestBuffer + 1);
 }
 
-// Vulkan lets it take as much as in std430, where no alignment is over 32 bytes and a boolean has 4.
+// Vulkan lets shared variables take as much as in std430, in any order. No alignment there is over 32 bytes.
+uint64_t with_most_padding(uint64_t bytes) { return (bytes + 31) / 32 * 32; }
+
 uint64_t most_shared_bytes(const Type& type) {
   if (type.is_numeric()) {
     const uint64_t scalar = type.value.is_bool() ? 4 : interpreter::byte_size(type.value.element());
@@ -63,8 +65,14 @@ uint64_t most_shared_bytes(const Type& type) {
   }
   if (!type.is_struct()) return type.length * most_shared_bytes(*type.element);
   uint64_t size = 0;
-  for (const Member& member : type.members.span()) size += (most_shared_bytes(*member.type) + 31) / 32 * 32;
+  for (const Member& member : type.members.span()) size += with_most_padding(most_shared_bytes(*member.type));
   return size;
+}
+
+// A load, a store and an exchange need no capability, but they do need a feature of an extension.
+bool has_float_atomics(const ssa::Function& function) {
+  return std::ranges::any_of(ssa::collect<ssa::Atomic>(function.blocks()),
+                             [](const ssa::Atomic* atomic) { return atomic->deref().type().value.is_float(); });
 }
 
 bool is_inside(const protocol::Part& words, uint64_t offset, ValueType type) {
@@ -113,11 +121,17 @@ Place place_in(const Binding& binding, uint64_t offset) {
 }  // namespace
 
 std::optional<std::string> lack_of_resources(const ssa::Shader& shader, const protocol::Device& device) {
+  if (std::ranges::any_of(shader.functions(), has_float_atomics)) return "a driver is given no float atomics";
   std::vector<Binding> bound;
   uint64_t shared_bytes = 0;
   for (const Variable& variable : shader.globals()) {
     if (variable.storage == Storage::kHandle) return "a driver is given only buffers, and no image or sampler";
-    if (variable.storage == Storage::kShared) shared_bytes += most_shared_bytes(*variable.type);
+    if (variable.storage == Storage::kShared) {
+      if (!variable.initializer.empty() && device.zeroes_shared_memory == 0) {
+        return "the device cannot initialise shared memory";
+      }
+      shared_bytes += with_most_padding(most_shared_bytes(*variable.type));
+    }
     const std::optional<Binding> binding = binding_of(variable);
     if (!binding) continue;
     if (variable.type->is_array()) return "a driver is given no array of blocks";
@@ -135,7 +149,8 @@ std::optional<std::string> lack_of_resources(const ssa::Shader& shader, const pr
     bound.push_back(*binding);
   }
   const size_t storage = std::ranges::count(bound, Binding::Kind::kStorage, &Binding::kind);
-  if (storage > device.storage_buffers || bound.size() - storage > device.uniform_buffers) {
+  if (bound.size() > device.buffers || storage > device.storage_buffers ||
+      bound.size() - storage > device.uniform_buffers) {
     return "the device has too few buffers";
   }
   if (shared_bytes > device.shared_bytes) return "the device may have too little shared memory";

@@ -14,6 +14,7 @@
 #include "harness/against/amber.h"
 #include "harness/against/dispatch.h"
 #include "harness/against/job.h"
+#include "harness/against/liberties.h"
 #include "harness/load/instructions.h"
 #include "harness/load/text.h"
 #include "harness/load/tools.h"
@@ -32,22 +33,6 @@ constexpr auto kCoreExtensions = std::to_array<std::string_view>({
     "SPV_KHR_storage_buffer_storage_class",
     "SPV_KHR_vulkan_memory_model",
 });
-
-// Each allows a driver what the interpreter does not model, so the driver is not told of them.
-constexpr auto kLiberties = std::to_array({spv::Decoration::RelaxedPrecision, spv::Decoration::NoSignedWrap,
-                                           spv::Decoration::NoUnsignedWrap, spv::Decoration::FPFastMathMode});
-
-Words without_liberties(const Words& module) {
-  Words kept(module.begin(), module.begin() + loading::kHeaderWords);
-  for (const loading::Instruction& instruction : loading::instructions_of(module)) {
-    const bool is_member = instruction.opcode() == spv::Op::OpMemberDecorate;
-    const auto decoration = static_cast<spv::Decoration>(instruction.word(is_member ? 3 : 2));
-    if ((is_member || instruction.opcode() == spv::Op::OpDecorate) && std::ranges::count(kLiberties, decoration) != 0)
-      continue;
-    kept.insert(kept.end(), instruction.words.begin(), instruction.words.end());
-  }
-  return kept;
-}
 
 // One invocation has no races. gl_WorkGroupSize keeps its value, as a plain constant.
 Words with_one_invocation(const Words& module) {

@@ -27,7 +27,9 @@ inline constexpr size_t kPartsBeforeBuffers = 3;  // In a request.
 struct Device {
   uint32_t spirv_version;
   uint32_t has_any_layout;  // Scalar blocks, and std430 in uniform buffers.
+  uint32_t zeroes_shared_memory;
   uint32_t sets;
+  uint32_t buffers;  // Of both kinds.
   uint32_t storage_buffers;
   uint32_t uniform_buffers;
   uint32_t uniform_bytes;

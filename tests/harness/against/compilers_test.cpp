@@ -182,5 +182,13 @@ TEST_F(FrontEnds, MustMakeZeroOfATinyLiteralInEs) {
   EXPECT_THAT(checked(misreading("s/e-60//"), shader), StartsWith("behaviour wrong-value"));
 }
 
+TEST_F(Outside, ALibertyThatIsTakenIsNoFinding) {
+  const std::string relaxed = compute("mediump float x = 1.0001; w[1] = floatBitsToUint(x);");
+  constexpr const char* kRounding = R"(s/float 1\.000[0-9]*$/float 1/)";
+  EXPECT_THAT(checked(rewriter(kRounding), relaxed), testing::StartsWith("behaviour wrong-value"));
+  const std::string only_with_leave = rewriter(fmt::format("/RelaxedPrecision/,$ {}", kRounding));
+  EXPECT_THAT(checked(only_with_leave, relaxed), testing::StartsWith("inconclusive: a value differs only"));
+}
+
 }  // namespace
 }  // namespace shakedown::against

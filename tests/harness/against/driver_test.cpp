@@ -59,6 +59,44 @@ TEST(Drivers, MaySumAPreciseMatrixProductInAnyOrder) {
   EXPECT_NE(script_if_wrong(kProduct, {1, 0}, {1, 0x47800000}), "");
 }
 
+// What a small device lacks for a shader with these declarations.
+std::string lack_for(std::string_view declarations, std::string_view body) {
+  protocol::Device small = {};
+  small.sets = small.buffers = small.storage_buffers = small.uniform_buffers = 2;
+  small.uniform_bytes = small.shared_bytes = 64;
+  const Words module = load("a.comp", compute(body).insert(13, declarations)).value();
+  return lack_of_resources(*spirv::read(module).value(), small).value_or("");
+}
+
+TEST(Drivers, AreGivenNothingPastTheirFeaturesAndLimits) {
+  EXPECT_EQ(lack_for("shared uvec4 s[4];\n", "s[0].x = w[0];"), "");
+  EXPECT_THAT(lack_for("shared uint a, c; shared uvec4 b, d[2];\n", "a = c = b.x = d[0].x = w[0];"),
+              HasSubstr("too little shared memory"));
+  EXPECT_THAT(lack_for("#extension GL_EXT_null_initializer : require\nshared uint s = {};\n", "w[0] = s;"),
+              HasSubstr("cannot initialise"));
+  EXPECT_THAT(lack_for("#extension GL_EXT_shader_atomic_float : require\nshared float f;\n", "atomicExchange(f, 1.0);"),
+              HasSubstr("float atomics"));
+  EXPECT_THAT(lack_for("layout(binding = 1) uniform A { uint a; }; layout(binding = 2) uniform B { uint b; };\n",
+                       "w[0] = a + b;"),
+              HasSubstr("too few buffers"));
+}
+
+TEST(Lavapipe, IsToldOfVariablesAtOneBinding) {
+  const std::string twice = compute("uint x = w[0]; v[0] = x + 5u; w[1] = w[0] + other;")
+                                .insert(13,
+                                        "layout(binding = 0) restrict buffer Again { uint v[]; };\n"
+                                        "layout(set = 1, binding = 0) buffer Apart { uint other; };\n");
+  const Outcome outcome = examine(case_against(kLavapipe, twice));
+  EXPECT_EQ(told(outcome.result), "pass");
+  EXPECT_EQ(validation_error(outcome.given), std::nullopt);
+  EXPECT_THAT(disassemble(outcome.given), testing::Not(HasSubstr("Restrict")));
+  const ssa::ShaderPtr shader = spirv::read(outcome.given).value();
+  for (const Variable& buffer : shader->globals()) {
+    EXPECT_EQ(buffer.decoration(spv::Decoration::Aliased).has_value(),
+              buffer.decoration(spv::Decoration::DescriptorSet) == 0);
+  }
+}
+
 TEST(Lavapipe, IsGivenAsMuchSharedMemoryAsItHas) {
   const auto with_words = [](int count) {
     return checked(
