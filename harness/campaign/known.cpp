@@ -5,7 +5,7 @@
 #include <sstream>
 #include <string_view>
 
-#include "harness/load/text.h"
+#include "harness/load/plain_text.h"
 #include "harness/markup.h"
 #include "harness/whole_file.h"
 

@@ -11,7 +11,7 @@
 #include "harness/lifetimes/read.h"
 #include "harness/lifetimes/write.h"
 #include "harness/load/glsl_source.h"
-#include "harness/load/text.h"
+#include "harness/load/plain_text.h"
 #include "harness/shader_files.h"
 
 namespace shakedown::lifetimes {

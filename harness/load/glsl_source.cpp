@@ -9,6 +9,7 @@
 #include <set>
 
 #include "core/support/limits.h"
+#include "harness/load/plain_text.h"
 #include "harness/load/text.h"
 #include "harness/whole_file.h"
 

@@ -9,7 +9,7 @@
 
 #include "core/support/limits.h"
 #include "harness/load/languages.h"
-#include "harness/load/text.h"
+#include "harness/load/plain_text.h"
 
 namespace shakedown {
 namespace {

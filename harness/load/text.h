@@ -1,4 +1,4 @@
-// Text files, as editors save them.
+// Takes lines and messages apart into words.
 
 #pragma once
 
@@ -7,12 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/support/rejection.h"
-
 namespace shakedown::loading {
-
-// The text with no byte-order mark, and with every line ended by one line feed, the last included.
-Expected<std::string> plain_text(std::string_view path, std::string_view contents);
 
 // The pieces between any of the `separators`, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "core/support/hash.h"
+#include "harness/load/plain_text.h"
 #include "harness/load/text.h"
 #include "harness/shader_files.h"
 
