@@ -59,6 +59,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"gl_MaxCombinedClipAndCullDistances", 8, kCulling},
     {"gl_MaxViewports", 16, {410, kNever, {ARB_viewport_array}}},
     {"gl_MaxSamples", 4, {450, 320, {OES_sample_variables}}},
+    {"gl_MaxInputAttachments", 1024, kAlways},  // Only in Vulkan, where the device has the true limit.
     {"gl_MaxTransformFeedbackBuffers", 4, kFeedback},
     {"gl_MaxTransformFeedbackInterleavedComponents", 64, kFeedback},
 
@@ -134,6 +135,7 @@ const Row* find(std::string_view name) {
 std::optional<BuiltInVariable> find_built_in_constant(std::string_view name, const Language& language) {
   const constant_table::Row* row = constant_table::find(name);
   if (row == nullptr || !language.offers(row->since)) return std::nullopt;
+  if (name == "gl_MaxInputAttachments" && !language.is_vulkan()) return std::nullopt;
   if (language.offers(row->until) && !language.is_compatibility) return std::nullopt;
   return BuiltInVariable{.type = &int_type(row->components),
                          .storage = Storage::kPrivate,

@@ -39,6 +39,7 @@ struct BuiltInCall {
 
   // Of the parameters' types, with no parents and no effects. That of an out parameter is a Reference to a new local.
   std::span<tree::Expression* const> arguments;
+  bool are_constant = false;  // Every argument is a constant expression.
 };
 
 struct BuiltInFunction {

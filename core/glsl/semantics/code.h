@@ -23,6 +23,9 @@ Initializer analyze_initializer(Context& context, const ast::Expression& initial
 // Of a constant expression. It is on `context.program.scratch`.
 const tree::Constant& value_of(Context& context, const tree::Expression& expression, Location where);
 
+// Whether a constant expression depends on a specialisation constant.
+bool is_specialized(const Context& context, const tree::Expression& expression);
+
 // Adds the statements to the builder's function, in the current scope, which holds the parameters.
 void analyze_body(Context& context, const ast::Statement& body);
 

@@ -47,6 +47,8 @@ struct Program {
   // assigned its expression like any other, so that the interpreter sees all the values that the expression may have.
   std::unordered_map<const tree::Variable*, const tree::Constant*> constants = {};
 
+  std::unordered_set<const tree::Variable*> specialized = {};  // Those of the `constants` that are only defaults.
+
   std::unordered_map<const tree::Variable*, Usage> usage = {};
   std::unordered_set<const tree::Variable*> precise = {};
   std::unordered_set<const tree::Function*> precise_results = {};

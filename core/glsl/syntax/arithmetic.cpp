@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <compare>
 #include <utility>
 
 #include "core/glsl/syntax/literals.h"
@@ -12,36 +13,49 @@
 namespace shakedown::glsl::syntax {
 namespace {
 
-int64_t divide_in_directive(const Token& op, int64_t left, int64_t right) {
-  if (right == 0) error(op.location(), "division by zero in a directive");
+DirectiveInteger truth_in_directive(bool holds) { return {holds ? 1U : 0U}; }
+
+uint64_t divide_in_directive(const Token& op, uint64_t a, uint64_t b, bool is_unsigned) {
+  if (b == 0) error(op.location(), "division by zero in a directive");
   const bool wants_quotient = op.is(ast::Operator::kDivide);
-  if (right == -1) return wants_quotient ? static_cast<int64_t>(-static_cast<uint64_t>(left)) : 0;
+  if (is_unsigned) return wants_quotient ? a / b : a % b;
+  const auto left = static_cast<int64_t>(a);
+  const auto right = static_cast<int64_t>(b);
+  if (right == -1) return wants_quotient ? -a : 0;
   return wants_quotient ? left / right : left % right;
 }
 
-int64_t apply_in_directive(const Token& op, int64_t left, int64_t right) {
+uint64_t shift_right_in_directive(DirectiveInteger value, uint64_t count) {
+  if (value.is_unsigned) return count < 64 ? value.bits >> count : 0;
+  return static_cast<int64_t>(value.bits) >> (count < 64 ? count : 63);
+}
+
+// If either operand is unsigned, both are, except in a shift.
+DirectiveInteger apply_in_directive(const Token& op, DirectiveInteger left, DirectiveInteger right) {
   using enum ast::Operator;
-  const auto a = static_cast<uint64_t>(left);
-  const auto b = static_cast<uint64_t>(right);
+  const uint64_t a = left.bits;
+  const uint64_t b = right.bits;
+  const bool is_unsigned = left.is_unsigned || right.is_unsigned;
+  const auto order = is_unsigned ? a <=> b : static_cast<int64_t>(a) <=> static_cast<int64_t>(b);
   switch (op.op()) {
-    case kAdd: return static_cast<int64_t>(a + b);
-    case kSubtract: return static_cast<int64_t>(a - b);
-    case kMultiply: return static_cast<int64_t>(a * b);
+    case kAdd: return {a + b, is_unsigned};
+    case kSubtract: return {a - b, is_unsigned};
+    case kMultiply: return {a * b, is_unsigned};
     case kDivide:
-    case kRemainder: return divide_in_directive(op, left, right);
-    case kShiftLeft: return b < 64 ? static_cast<int64_t>(a << b) : 0;
-    case kShiftRight: return left >> (b < 64 ? b : 63);
-    case kBitAnd: return left & right;
-    case kBitOr: return left | right;
-    case kBitXor: return left ^ right;
-    case kLess: return left < right;
-    case kGreater: return left > right;
-    case kLessEqual: return left <= right;
-    case kGreaterEqual: return left >= right;
-    case kEqual: return left == right;
-    case kNotEqual: return left != right;
-    case kLogicalAnd: return left != 0 && right != 0;
-    case kLogicalOr: return left != 0 || right != 0;
+    case kRemainder: return {divide_in_directive(op, a, b, is_unsigned), is_unsigned};
+    case kShiftLeft: return {b < 64 ? a << b : 0, left.is_unsigned};
+    case kShiftRight: return {shift_right_in_directive(left, b), left.is_unsigned};
+    case kBitAnd: return {a & b, is_unsigned};
+    case kBitOr: return {a | b, is_unsigned};
+    case kBitXor: return {a ^ b, is_unsigned};
+    case kLess: return truth_in_directive(std::is_lt(order));
+    case kGreater: return truth_in_directive(std::is_gt(order));
+    case kLessEqual: return truth_in_directive(std::is_lteq(order));
+    case kGreaterEqual: return truth_in_directive(std::is_gteq(order));
+    case kEqual: return truth_in_directive(a == b);
+    case kNotEqual: return truth_in_directive(a != b);
+    case kLogicalAnd: return truth_in_directive(a != 0 && b != 0);
+    case kLogicalOr: return truth_in_directive(a != 0 || b != 0);
     default: fail("not an operator of the preprocessor");
   }
 }
@@ -53,37 +67,38 @@ struct DirectiveExpression {
   UnknownNames unknown_names;
   bool is_wide = false;
 
-  int64_t noted(int64_t value) {
-    is_wide |= !std::in_range<int32_t>(value);
+  DirectiveInteger noted(DirectiveInteger value) {
+    is_wide |= value.is_unsigned ? !std::in_range<int32_t>(value.bits)
+                                 : !std::in_range<int32_t>(static_cast<int64_t>(value.bits));
     return value;
   }
 
-  int64_t binary(int lowest, bool is_live, uint32_t depth) {
-    int64_t left = noted(operand(is_live, depth));
+  DirectiveInteger binary(int lowest, bool is_live, uint32_t depth) {
+    DirectiveInteger left = noted(operand(is_live, depth));
     while (precedence_of(line.peek()) >= lowest && !line.peek().is(ast::Operator::kLogicalXor)) {
       const Token& op = line.take();
-      const bool is_decided = op.is(left != 0 ? ast::Operator::kLogicalOr : ast::Operator::kLogicalAnd);
-      const int64_t right = binary(precedence_of(op) + 1, is_live && !is_decided, depth + 1);
+      const bool is_decided = op.is(left.bits != 0 ? ast::Operator::kLogicalOr : ast::Operator::kLogicalAnd);
+      const DirectiveInteger right = binary(precedence_of(op) + 1, is_live && !is_decided, depth + 1);
       if (is_live) left = noted(apply_in_directive(op, left, right));
     }
     return left;
   }
 
-  int64_t operand(bool is_live, uint32_t depth) {
+  DirectiveInteger operand(bool is_live, uint32_t depth) {
     const Token& token = line.peek();
     if (depth > limits::kExpressionDepth) {
       not_supported(token.location(), fmt::format("an expression more than {} deep", limits::kExpressionDepth));
     }
-    if (line.accept(Token::Kind::kNumber)) return static_cast<int64_t>(read_directive_integer(token));
-    if (line.accept("defined")) return defined();
+    if (line.accept(Token::Kind::kNumber)) return read_directive_integer(token);
+    if (line.accept("defined")) return truth_in_directive(defined());
     if (line.accept(Token::Kind::kIdentifier)) {
       if (is_live && unknown_names == UnknownNames::kAreErrors) {
         error(token.location(), fmt::format("{} is not a macro with a value", describe(token)));
       }
-      return 0;
+      return {};
     }
     if (line.accept(Token::Kind::kOpenParen)) {
-      const int64_t value = binary(1, is_live, depth + 1);
+      const DirectiveInteger value = binary(1, is_live, depth + 1);
       line.expect(Token::Kind::kCloseParen, "')'");
       return value;
     }
@@ -92,9 +107,9 @@ struct DirectiveExpression {
       line.expected("an expression");
     }
     line.take();
-    const int64_t value = operand(is_live, depth + 1);
-    if (token.is(kLogicalNot)) return value == 0;
-    return token.is(kBitNot) ? ~value : apply_in_directive(token, 0, value);
+    const DirectiveInteger value = operand(is_live, depth + 1);
+    if (token.is(kLogicalNot)) return truth_in_directive(value.bits == 0);
+    return token.is(kBitNot) ? DirectiveInteger{~value.bits, value.is_unsigned} : apply_in_directive(token, {}, value);
   }
 
   bool defined() {
@@ -109,7 +124,7 @@ struct DirectiveExpression {
 
 DirectiveValue read_expression(Line& line, MacroTable& macros, UnknownNames unknown_names) {
   DirectiveExpression expression{line, macros, unknown_names};
-  const int64_t value = expression.binary(1, true, 0);
+  const auto value = static_cast<int64_t>(expression.binary(1, true, 0).bits);
   return {value, expression.is_wide};
 }
 

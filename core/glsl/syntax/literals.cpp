@@ -119,10 +119,11 @@ ast::Literal read_literal(const Token& number, const Language& language) {
   return {bits & bit_mask(size), suffix.type, suffix.is_signed};
 }
 
-uint64_t read_directive_integer(const Token& number) {
+DirectiveInteger read_directive_integer(const Token& number) {
   const NumberParts parts = split_number(number);
   if (parts.suffix->type.is_float()) error(number.location(), "a directive takes no floating constant");
-  return integer_value(number, parts);
+  const uint64_t bits = integer_value(number, parts);
+  return {bits, !parts.suffix->is_signed || bits >> 63 != 0};
 }
 
 }  // namespace shakedown::glsl::syntax

@@ -11,7 +11,11 @@ namespace shakedown::glsl::syntax {
 // It is an error if the number is malformed, is out of range, or has a suffix that the language lacks.
 ast::Literal read_literal(const Token& number, const Language& language);
 
-// In a directive, a number is an integer of up to 64 bits, whatever its suffix.
-uint64_t read_directive_integer(const Token& number);
+// In a directive, a number has 64 bits. As in C++, it is unsigned if its suffix says so or it needs them all.
+struct DirectiveInteger {
+  uint64_t bits = 0;
+  bool is_unsigned = false;
+};
+DirectiveInteger read_directive_integer(const Token& number);
 
 }  // namespace shakedown::glsl::syntax

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "core/glsl/built_ins/functions/prototype.h"
-#include "core/tree/evaluate.h"
 
 namespace shakedown::glsl::built_ins {
 namespace {
@@ -56,9 +55,7 @@ Expression* plain(const IntrinsicCall& call) {
 Expression* derivative(const IntrinsicCall& call) {
   tree::Builder& builder = call.builder;
   Expression& value = *call.arguments[0];
-  if (evaluate(builder.function(), value, tree::kNothingKnown, tree::IfUndefined::kAnyValue) != nullptr) {
-    return &builder.number(call.result, 0);
-  }
+  if (call.are_constant) return &builder.number(call.result, 0);
   const Type& floats = float_type(call.result.value.components);
   return &builder.convert(builder.intrinsic(call.row.op, floats, {builder.convert(value, floats)}), call.result);
 }

@@ -48,10 +48,19 @@ void note_index_of_unsized(Context& context, const tree::Expression& array, uint
   largest = std::max(largest, index);
 }
 
+bool is_in_range(const Type& type, int64_t index) {
+  return index >= 0 && index < (type.is_runtime_array() ? std::numeric_limits<int32_t>::max() : int64_t{type.length});
+}
+
+// The default of a specialisation constant may be out of range, as in `if (count > 0) last = a[count - 1]`.
+bool is_stray_default(Context& context, const Type& type, const Value& index) {
+  return index.is_constant && is_specialized(context, *index.expression) &&
+         !is_in_range(type, value_of(context, *index.expression, index.location).integer());
+}
+
 void check_constant_index(Context& context, const tree::Expression& base, int64_t index, Location where) {
   const Type& type = base.type();
-  const int64_t bound = type.is_runtime_array() ? std::numeric_limits<int32_t>::max() : type.length;
-  if (index < 0 || index >= bound) {
+  if (!is_in_range(type, index)) {
     error(where, fmt::format("index {} is out of range for '{}'", index, type_name(type)));
   }
   if (type.is_runtime_array() && !is_sized_by_buffer(base)) note_index_of_unsized(context, base, index);
@@ -115,16 +124,17 @@ Value analyze_index(Context& context, Value base, const ast::Expression& subscri
     base.why_unwritable = "the index of its vertex is not gl_InvocationID";
   }
 
+  const bool is_constant = index.is_constant && !is_stray_default(context, base.type(), index);
   tree::Index& element =
-      context.builder.index(*base.expression, index.is_constant ? fold(context, index) : *index.expression);
-  if (index.is_constant) {
+      context.builder.index(*base.expression, is_constant ? fold(context, index) : *index.expression);
+  if (is_constant) {
     check_constant_index(context, element.base(), *tree::constant_integer(element.index()), index.location);
-  } else {
+  } else if (!index.is_constant) {
     check_dynamic_index(context, element, index.location);
   }
   base.expression = &element;
-  base.is_constant &= index.is_constant;
-  base.is_temporary &= index.is_constant;
+  base.is_constant &= is_constant;
+  base.is_temporary &= is_constant;
   return base;
 }
 

@@ -74,7 +74,7 @@ void check_need(Context& context, Needs needs, const Value& argument) {
 
 void check_handle(const Language& language, const ParameterSymbol& parameter, const Value& argument) {
   if (argument.expression->is<tree::Construct>()) {
-    error(argument.location, "the constructor of a sampler can only be the argument of a built-in function");
+    not_supported(argument.location, "the constructor of a sampler as the argument of a function that is not built in");
   }
   for (const auto& [flag, word, may_be_lost] : kLastingQualifiers) {
     if (argument.access.*flag && !(parameter.access.*flag) && !language.offers(may_be_lost)) {
@@ -135,9 +135,9 @@ Value emit_call(Context& context, const Overload& callee, std::vector<tree::Expr
 
   Value result;
   if (callee.built_in != nullptr) {
-    result.expression = callee.built_in->emit({b, where, operands});
-    result.is_constant = callee.built_in->folds && context.language.offers(kConstantCalls) &&
-                         std::ranges::all_of(arguments, &Value::is_constant);
+    const bool are_constant = std::ranges::all_of(arguments, &Value::is_constant);
+    result.expression = callee.built_in->emit({b, where, operands, are_constant});
+    result.is_constant = callee.built_in->folds && context.language.offers(kConstantCalls) && are_constant;
     if (result.expression != nullptr && !copies.empty()) result = save(context, *result.expression, "result", where);
   } else {
     const tree::Function& function = *callee.declared->function;

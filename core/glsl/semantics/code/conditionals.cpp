@@ -20,11 +20,14 @@ bool is_true(Context& context, const Value& condition) {
   return value_of(context, *condition.expression, condition.location).bits()[0] != 0;
 }
 
-// `chosen` is the operand that a constant expression takes its value from, or null.
-Value result_in(Context& context, tree::Variable& temporary, const Value* chosen) {
+// `chosen` is the operand that a constant expression takes its value from, by the value of `chooser`, or null.
+Value result_in(Context& context, tree::Variable& temporary, const Value* chosen, const Value* chooser = nullptr) {
   if (chosen != nullptr) {
     const tree::Constant& value = value_of(context, *chosen->expression, chosen->location);
     context.program.constants[&temporary] = &value;
+    if (is_specialized(context, *chosen->expression) || is_specialized(context, *chooser->expression)) {
+      context.program.specialized.insert(&temporary);
+    }
   }
   return {.expression = &context.builder.reference(temporary), .is_constant = chosen != nullptr, .is_temporary = true};
 }
@@ -65,7 +68,7 @@ Value analyze_short_circuit(Context& context, const ast::Expression& expression)
   b.assign(result, *right.expression);
 
   if (!left.is_constant || !right.is_constant) return result_in(context, result, nullptr);
-  return result_in(context, result, is_true(context, left) == is_and ? &right : &left);
+  return result_in(context, result, is_true(context, left) == is_and ? &right : &left, &left);
 }
 
 Value analyze_conditional(Context& context, const ast::Expression& expression) {
@@ -89,7 +92,7 @@ Value analyze_conditional(Context& context, const ast::Expression& expression) {
   finish_arm(context, no, branch.else_block(), result);
 
   if (!condition.is_constant || !yes.is_constant || !no.is_constant) return result_in(context, result, nullptr);
-  return result_in(context, result, is_true(context, condition) ? &yes : &no);
+  return result_in(context, result, is_true(context, condition) ? &yes : &no, &condition);
 }
 
 }  // namespace shakedown::glsl::code

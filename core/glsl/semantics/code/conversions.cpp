@@ -43,11 +43,16 @@ bool scalar_converts(const Language& language, const Type& from, const Type& to)
   return language.offers(kIntegerToFloat);  // The wider types come only with their conversions.
 }
 
-// To the next size of float, or from a small integer to int.
-bool is_promotion(const Conversion& conversion) {
-  const ValueType from = conversion.from->scalar().value;
+// The explicit types promote only to int and to double. The core language, and the extensions of the ARB and of AMD,
+// promote to any wider type of the same kind.
+bool is_promotion(const Language& language, const Conversion& conversion) {
+  const Type& from = conversion.from->scalar();
   const Type& to = conversion.to->scalar();
-  return from.is_float() ? to.value.bits == 2 * from.bits : &to == &int_type();
+  if (from.value.base != to.value.base) return false;
+  const bool is_amd =
+      language.has(Extension::AMD_gpu_shader_half_float) || language.has(Extension::AMD_gpu_shader_int16);
+  if (!has_explicit_types(language) || is_amd) return from.is_signed == to.is_signed;
+  return to.value.is_float() ? to.value.bits == 64 : &to == &int_type();
 }
 
 }  // namespace
@@ -69,16 +74,25 @@ const Type* common_type(const Language& language, const Type& a, const Type& b) 
   return converts(language, b, a) ? &a : nullptr;
 }
 
+const Type* operand_type(const Language& language, const Type& a, const Type& b) {
+  if (const Type* common = common_type(language, a, b)) return common;
+  if (has_explicit_types(language) || (a.value.bits != 64 && b.value.bits != 64)) return nullptr;
+  const bool is_float = a.value.is_float() || b.value.is_float();
+  const Type& third = numeric_type(is_float ? ValueType::floating(64) : ValueType::integer(64));
+  return converts(language, a, third) && converts(language, b, third) ? &third : nullptr;
+}
+
 bool ranks_conversions(const Language& language) {
   return language.offers(kRankedConversions) || has_explicit_types(language);
 }
 
-bool Conversion::is_better_than(const Conversion& other) const {
+bool Conversion::is_better_than(const Conversion& other, const Language& language) const {
   if (from == to || other.from == other.to) return other.from != other.to;
-  if (is_promotion(*this) || is_promotion(other)) return !is_promotion(other);
+  const bool promotes = is_promotion(language, *this);
+  if (promotes != is_promotion(language, other)) return promotes;
   const ValueType mine = to->scalar().value;
   const ValueType theirs = other.to->scalar().value;
-  return mine.is_float() && theirs.is_float() && mine.bits < theirs.bits;
+  return (promotes || (mine.is_float() && theirs.is_float())) && mine.bits < theirs.bits;
 }
 
 tree::Expression& convert(Context& context, const Value& value, const Type& to, std::string_view what) {

@@ -20,6 +20,9 @@ bool converts(const Language& language, const Type& from, const Type& to);
 // Whichever of the two the other converts to, or null.
 const Type* common_type(const Language& language, const Type& a, const Type& b);
 
+// The same for the scalars of an operator's operands, which may also meet in a third type: int64_t and float in double.
+const Type* operand_type(const Language& language, const Type& a, const Type& b);
+
 // Whether the language chooses among overloads that all need conversions, rather than call that ambiguous.
 bool ranks_conversions(const Language& language);
 
@@ -27,7 +30,7 @@ struct Conversion {
   const Type* from;
   const Type* to;
 
-  bool is_better_than(const Conversion& other) const;
+  bool is_better_than(const Conversion& other, const Language& language) const;
 };
 
 // An error if there is no implicit conversion. `what` is for that, as in "the value returned".

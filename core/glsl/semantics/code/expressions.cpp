@@ -28,10 +28,12 @@ Value analyze_literal(Context& context, const ast::Literal& literal) {
 Value analyze_sequence(Context& context, const ast::Expression& expression) {
   const Value left = analyze(context, expression.operand(0));
   const Value right = analyze(context, expression.operand(1));
+  if (left.type().has_handles() || right.type().has_handles()) {
+    error(expression.location, "the operator ',' does not take an opaque type");
+  }
   if (!right.type().is_void()) check_read(right);
   return {.expression = right.expression,
-          .is_constant = left.is_constant && right.is_constant && !context.language.offers(kSequenceIsNotConstant),
-          .access = right.access};
+          .is_constant = left.is_constant && right.is_constant && !context.language.offers(kSequenceIsNotConstant)};
 }
 
 Value analyze_by_kind(Context& context, const ast::Expression& expression) {
@@ -125,6 +127,15 @@ int64_t constant_integer(Context& context, const ast::Expression& expression, st
 Initializer analyze_initializer(Context& context, const ast::Expression& initializer, const Type& declared) {
   const code::Value value = code::analyze_initial_value(context, initializer, declared);
   return {*value.expression, value.is_constant};
+}
+
+bool is_specialized(const Context& context, const tree::Expression& expression) {
+  if (context.program.specialized.empty()) return false;
+  bool found = false;
+  tree::for_each<tree::Reference>(expression, [&](const tree::Reference& reference) {
+    found = found || context.program.specialized.contains(&reference.variable());
+  });
+  return found;
 }
 
 const tree::Constant& value_of(Context& context, const tree::Expression& expression, Location where) {

@@ -105,7 +105,9 @@ tree::Expression* combine(Context& context, const OperatorRule& rule, tree::Expr
   if (!has_components(left.type()) || !has_components(right.type())) return nullptr;
   if (rule.shapes == OperatorRule::kShift) return shift(b, rule, left, right);
 
-  const Type* scalar = common_type(context.language, left.type().scalar(), right.type().scalar());
+  const bool is_equality = rule.op == Operator::kEqual || rule.op == Operator::kNotEqual;
+  const Type* scalar =
+      (is_equality ? common_type : operand_type)(context.language, left.type().scalar(), right.type().scalar());
   const std::optional<Op> op = scalar != nullptr ? rule.operation(*scalar) : std::nullopt;
   if (!op) return nullptr;
   tree::Expression* x = &b.convert(left, with_scalar(left.type(), *scalar));

@@ -34,13 +34,13 @@ bool is_viable(const Language& language, const Overload& overload, Types argumen
 }
 
 // For some argument, and worse for none.
-bool is_better(const Overload& a, const Overload& b, Types arguments) {
+bool is_better(const Language& language, const Overload& a, const Overload& b, Types arguments) {
   bool wins = false;
   for (size_t index = 0; index < arguments.size(); ++index) {
     const Conversion for_a = conversion_for(a.parameters[index], arguments[index]);
     const Conversion for_b = conversion_for(b.parameters[index], arguments[index]);
-    if (for_b.is_better_than(for_a)) return false;
-    wins |= for_a.is_better_than(for_b);
+    if (for_b.is_better_than(for_a, language)) return false;
+    wins |= for_a.is_better_than(for_b, language);
   }
   return wins;
 }
@@ -85,7 +85,7 @@ const Overload& choose_overload(const Language& language, std::span<const Overlo
 
   for (const Overload* candidate : viable) {
     const auto loses = [&](const Overload* other) {
-      return other == candidate || (ranks_conversions(language) && is_better(*candidate, *other, arguments));
+      return other == candidate || (ranks_conversions(language) && is_better(language, *candidate, *other, arguments));
     };
     if (std::ranges::all_of(viable, loses)) return *candidate;
   }

@@ -61,6 +61,7 @@ class Body::Switch {
     cases_.back().has_statements = true;
     const Detour detour(context_, cases_.back().branch->then_block());
     body_.add(statement);
+    if (statement.kind == ast::Statement::Kind::kDeclaration) keep_constants(*statement.declaration);
   }
 
   // Now that all labels are known, each case gets its condition.
@@ -87,6 +88,18 @@ class Body::Switch {
     bool is_default = false;
     bool has_statements = false;
   };
+
+  // A constant has its value in the later cases too, though the way to them skips its initialiser.
+  void keep_constants(const ast::Declaration& declaration) {
+    if (declaration.kind != ast::Declaration::Kind::kVariables) return;
+    const Detour before_loop(context_, {&loop_.block(), &loop_});
+    for (const ast::Declarator& declarator : declaration.declarators) {
+      tree::Variable& variable = *context_.symbols.find(declarator.name.view())->variable.variable;
+      const auto constant = context_.program.constants.find(&variable);
+      if (constant == context_.program.constants.end()) continue;
+      b_.assign(variable, b_.constant(*variable.type, constant->second->bits()));
+    }
+  }
 
   void open_case(Location where) {
     cases_.push_back({&add_branch(context_, b_.boolean(true), where), labels_.size(), labels_.size()});

@@ -55,10 +55,9 @@ void qualify_block(const Context& context, Qualifiers& qualifiers, Storage stora
   if (storage == Storage::kBuffer) slots |= kMemorySlots;
   qualifiers.allow_only(slots, fmt::format("a {} block", name_of(storage)));
   check_block_layout(language, qualifiers, storage);
-  if (storage != Storage::kPushConstant) {
-    qualifiers.inherit(storage == Storage::kBuffer ? context.defaults.buffers : context.defaults.uniforms,
-                       kLayoutDefaults);
-  }
+  // No default changes the packing of push constants, but they take the order of matrices like any uniform block.
+  qualifiers.inherit(storage == Storage::kBuffer ? context.defaults.buffers : context.defaults.uniforms,
+                     storage == Storage::kPushConstant ? Slots{Slot::kRowMajor} : kLayoutDefaults);
   if (!qualifiers.has(Slot::kBlockLayout)) {
     const BlockLayout in_vulkan = storage == Storage::kUniform ? BlockLayout::kStd140 : BlockLayout::kStd430;
     qualifiers.set(Slot::kBlockLayout, std::to_underlying(language.is_vulkan() ? in_vulkan : BlockLayout::kShared));

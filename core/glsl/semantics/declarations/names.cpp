@@ -45,6 +45,9 @@ Symbol* declare_built_in(Context& context, std::string_view name, Location where
   global.is_in_built_in_block = built_in->is_per_vertex;
   variable.decorations.assign(variable, built_in->decorations);
   if (!built_in->value.empty()) make_constant(context.program, variable, built_in->value);
+  if (name == "gl_WorkGroupSize" && context.defaults.inputs.has_any(kLocalSizeIds)) {
+    context.program.specialized.insert(&variable);
+  }
   if (name == "gl_in" || name == "gl_out") size_by_vertices(context, global);
   return &context.symbols.add_global(
       name, {.variable = {.variable = &variable, .is_read_only = variable.storage != Storage::kOutput}});

@@ -112,10 +112,13 @@ Qualifiers Qualifiers::read(Context& context, const alloc::List<ast::Qualifier>&
     if (qualifier.kind != Keyword::kLayout) {
       const Slot slot = slot_of(qualifier.kind);
       if (result.is(slot, qualifier.kind)) error(qualifier.location, fmt::format("duplicate '{}' qualifier", name));
-      if (result.has(slot)) {
+      const bool is_both_ways = (qualifier.kind == Keyword::kOut && result.is(slot, Keyword::kIn)) ||
+                                (qualifier.kind == Keyword::kIn && result.is(slot, Keyword::kOut));
+      if (is_both_ways) language.require(kAnyOrder, qualifier.location, "'in' together with 'out'");
+      if (result.has(slot) && !is_both_ways) {
         error(qualifier.location, fmt::format("'{}' cannot be combined with '{}'", name, result.spelling(slot)));
       }
-      result.set(slot, std::to_underlying(qualifier.kind), &qualifier);
+      result.set(slot, std::to_underlying(is_both_ways ? Keyword::kInOut : qualifier.kind), &qualifier);
       continue;
     }
     if (qualifier.opens_layout || !in_this_layout) {

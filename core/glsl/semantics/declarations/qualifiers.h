@@ -100,6 +100,7 @@ class Slots {
 
 inline constexpr Slots kMemorySlots = {Slot::kCoherent, Slot::kVolatile, Slot::kRestrict, Slot::kReadOnly,
                                        Slot::kWriteOnly};
+inline constexpr Slots kLocalSizeIds = {Slot::kLocalSizeXId, Slot::kLocalSizeYId, Slot::kLocalSizeZId};
 inline constexpr Slots kXfbSlots = {Slot::kXfbBuffer, Slot::kXfbOffset, Slot::kXfbStride};
 
 class Qualifiers {

@@ -245,11 +245,16 @@ void requalify(Context& context, const Qualifiers& qualifiers, const ast::Declar
   if (symbol == nullptr || symbol->kind != Symbol::Kind::kVariable) {
     error(where, fmt::format("'{}' is not the name of a variable or a type", name));
   }
-  qualifiers.allow_only({Slot::kInvariant, Slot::kPrecise}, "a variable that is already declared");
   const tree::Variable& variable = *symbol->variable.variable;
+  const bool is_built_in_limit = name.starts_with("gl_") && variable.is_constant && variable.type->is_scalar();
+  qualifiers.allow_only(is_built_in_limit && context.symbols.is_global_scope()
+                            ? Slots{Slot::kConstantId}
+                            : Slots{Slot::kInvariant, Slot::kPrecise},
+                        "a variable that is already declared");
   if (!symbol->variable.member && has_been_used(context, variable)) {
     error(where, fmt::format("'{}' is redeclared after its use", name));
   }
+  if (qualifiers.has(Slot::kConstantId)) context.program.specialized.insert(&variable);
   if (qualifiers.has(Slot::kInvariant)) make_invariant(context, symbol->variable, name, where);
   if (!qualifiers.has(Slot::kPrecise)) return;
   if (context.symbols.find_in_this_scope(name) == nullptr) {

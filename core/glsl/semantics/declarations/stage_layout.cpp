@@ -19,7 +19,6 @@ constexpr uint64_t kWorkGroupInvocations = 1024;
 
 constexpr std::array kSizeSlots = {Slot::kLocalSizeX, Slot::kLocalSizeY, Slot::kLocalSizeZ};
 constexpr Slots kLocalSizes = {Slot::kLocalSizeX, Slot::kLocalSizeY, Slot::kLocalSizeZ};
-constexpr Slots kLocalSizeIds = {Slot::kLocalSizeXId, Slot::kLocalSizeYId, Slot::kLocalSizeZId};
 
 // What describes the stage, and so may be repeated but not changed.
 struct StageSlots {

@@ -72,6 +72,9 @@ void check_uniform(Context& context, Declared& declared) {
     if (!declared.qualifiers.has(Slot::kInputAttachment)) {
       error(declared.where, fmt::format("subpass input '{}' needs an 'input_attachment_index'", declared.name));
     }
+    if (declared.qualifiers.get(Slot::kInputAttachment) >= implementation_limit("gl_MaxInputAttachments")) {
+      error(declared.qualifiers.where(Slot::kInputAttachment), "the index must be less than gl_MaxInputAttachments");
+    }
   } else if (element.is_handle()) {
     check_binding(language, declared, implementation_limit("gl_MaxCombinedTextureImageUnits"));
   }

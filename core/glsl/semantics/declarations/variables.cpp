@@ -142,7 +142,7 @@ tree::Variable& add_global_variable(Context& context, const Declared& declared, 
   return variable;
 }
 
-void initialize(Context& context, tree::Variable& variable, const InitialValue& value, bool is_const) {
+void initialize(Context& context, tree::Variable& variable, const InitialValue& value, const Qualifiers& qualifiers) {
   Program& program = context.program;
   if (variable.storage != Storage::kFunction) {
     Global& global = *program.interface.global_of.at(&variable);
@@ -150,7 +150,12 @@ void initialize(Context& context, tree::Variable& variable, const InitialValue& 
     global.initial_value = value.constant;
   }
   if (variable.storage == Storage::kUniform) return variable.initializer.assign(variable, value.constant->bits());
-  if (is_const && value.constant != nullptr) program.constants[&variable] = value.constant;
+  if (qualifiers.has(Slot::kConst) && value.constant != nullptr) {
+    program.constants[&variable] = value.constant;
+    if (qualifiers.has(Slot::kConstantId) || is_specialized(context, *value.expression)) {
+      program.specialized.insert(&variable);
+    }
+  }
   context.builder.assign(variable, *value.expression);
 }
 
@@ -189,7 +194,7 @@ void declare_variable(Context& context, Declared declared, const ast::Expression
     }
     add_variable_symbol(context, declared, *variable);
   }
-  if (value.expression != nullptr) initialize(context, *variable, value, is_const);
+  if (value.expression != nullptr) initialize(context, *variable, value, declared.qualifiers);
 }
 
 void declare_variables(Context& context, const ast::Declaration& declaration) {

@@ -148,5 +148,34 @@ TEST(HandlesInStructs, BecomeUniformsAndParametersOfTheirOwn) {
   EXPECT_THAT(test::run_checked(shader, "inline_calls"), test::ChangedAndClean());
 }
 
+TEST(Calls, InWithOutIsInout) {
+  EXPECT_THAT(results_of("void f(inout uint x); void f(in out uint x) { x += 1u; } void g(out in uint x) { x *= 2u; }"
+                         "void main() { f(w[0]); g(w[0]); }",
+                         1, {4}),
+              ElementsAre(10));
+  EXPECT_THAT(error_in("450", "", "void f(in inout int x) {}"), HasSubstr("cannot be combined"));
+  EXPECT_THAT(error_in("450", "", "in out float x;"), HasSubstr("only a parameter"));
+}
+
+TEST(Calls, EachExtensionHasItsOwnPromotions) {
+  const auto chosen = [](const std::string& extension, const std::string& other, const std::string& best,
+                         const std::string& argument) {
+    return results_of("#version 450\n#extension " + extension + " : require\nbuffer B { uint w[]; };" + "uint f(" +
+                          other + " x) { return 1u; } uint f(" + best + " x) { return 2u; }" +
+                          "void main() { w[0] = f(" + argument + "); }",
+                      1);
+  };
+  EXPECT_THAT(chosen("GL_EXT_shader_explicit_arithmetic_types", "float", "double", "1.0hf"), ElementsAre(2));
+  EXPECT_THAT(chosen("GL_AMD_gpu_shader_half_float", "double", "float", "1.0hf"), ElementsAre(2));
+  EXPECT_THAT(chosen("GL_ARB_gpu_shader_int64", "float", "int64_t", "1"), ElementsAre(2));
+  EXPECT_THAT(chosen("GL_ARB_gpu_shader_int64", "float", "uint64_t", "1u"), ElementsAre(2));
+}
+
+TEST(Calls, TheDerivativeOfAnyConstantExpressionIsAConstantZero) {
+  EXPECT_EQ(error_in("450", "const float x = 1.0; float a[1 + int(dFdx(x) + fwidth(x > 0.0 ? x : 2.0))] = {1.0};", "",
+                     Stage::kFragment),
+            "");
+}
+
 }  // namespace
 }  // namespace shakedown::glsl::code

@@ -309,5 +309,47 @@ TEST(Stages, LinkOnlyInTheVersionsThatHaveThem) {
       "link");
 }
 
+TEST(SpecialisationConstants, TheirDefaultsMayIndexOutOfRange) {
+  expect({
+      {vulkan(), "layout(constant_id = 0) const int n = 0; float a[4]; float f() { return a[n - 1]; }"},
+      {vulkan(),
+       "layout(constant_id = 0) const bool b = true; const int n = b ? 4 : 0; vec4 v; float f() { return v[n]; }"},
+      {vulkan(kCompute), "layout(local_size_x_id = 0) in; float a[4]; float f() { return a[gl_WorkGroupSize.x - 2]; }"},
+      {vulkan(), "const int n = 0; float a[4]; float f() { return a[n - 1]; }", "out of range"},
+  });
+}
+
+TEST(SpecialisationConstants, MayBeBuiltIn) {
+  expect({
+      {vulkan(), "layout(constant_id = 3) gl_MaxImageUnits; float a[gl_MaxImageUnits];"},
+      {vulkan(), "int n = gl_MaxImageUnits; layout(constant_id = 3) gl_MaxImageUnits;", "after its use"},
+      {vulkan(), "layout(constant_id = 3) gl_Position;", "cannot qualify"},
+      {vulkan(), "const int n = 1; layout(constant_id = 3) n;", "cannot qualify"},
+  });
+}
+
+TEST(SubpassInputs, HaveALimit) {
+  expect({
+      {vulkan(kFragment), "layout(input_attachment_index = gl_MaxInputAttachments - 1) uniform subpassInput s;"},
+      {vulkan(kFragment), "layout(input_attachment_index = gl_MaxInputAttachments) uniform subpassInput s;",
+       "less than"},
+      {{"450"}, "int n = gl_MaxInputAttachments;", "not declared"},
+  });
+}
+
+TEST(PushConstants, TakeTheDefaultOrderOfMatricesButNotTheDefaultPacking) {
+  const tree::ShaderPtr shader =
+      linked(vulkan(), {"layout(std140, row_major) uniform; layout(push_constant) uniform P { mat2 m; };"});
+  const tree::Variable& block = global(shader, "P");
+  EXPECT_TRUE(find_decoration(block.type->members[0].decorations.span(), spv::Decoration::RowMajor));
+  EXPECT_EQ(block.packing, tree::Packing::kStd430);
+}
+
+TEST(SamplerConstructors, AreUnsupportedAsArgumentsOfOwnFunctions) {
+  expect({{vulkan(), "uniform texture2D t; uniform sampler s; void f(sampler2D x) {} void g() { f(sampler2D(t, s)); }",
+           "constructor of a sampler"}},
+         "unsupported");
+}
+
 }  // namespace
 }  // namespace shakedown::glsl::declarations

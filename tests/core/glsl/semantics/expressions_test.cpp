@@ -180,5 +180,18 @@ TEST(ConstantExpressions, AreLeftForThePassesWhereNoValueIsNeeded) {
               testing::AllOf(testing::Contains("imul"), testing::Not(testing::Contains("iadd"))));
 }
 
+TEST(Operators, OperandsMayMeetInAThirdType) {
+  constexpr std::string_view kLong = "#extension GL_ARB_gpu_shader_int64 : require";
+  EXPECT_EQ(error_in("450", "uint64_t a = 1l * 2u; double b = 1l * 2.0; bool c = 1l < 2u;", kLong), "");
+  EXPECT_THAT(error_in("450", "int64_t a = 1l * 2u;", kLong), HasSubstr("has type 'uint64_t'"));
+  EXPECT_THAT(error_in("450", "float a = 1ul * 2.0;", kLong), HasSubstr("has type 'double'"));
+  EXPECT_THAT(error_in("450", "1l == 2u;", kLong), HasSubstr("does not take"));
+  EXPECT_THAT(error_in("330", "1 + 2u;"), HasSubstr("does not take"));
+}
+
+TEST(Operators, TheCommaTakesNoOpaqueType) {
+  EXPECT_THAT(error_in("450", "textureSize((0, s), 0);", "uniform sampler2D s;"), HasSubstr("opaque"));
+}
+
 }  // namespace
 }  // namespace shakedown::glsl::code

@@ -105,5 +105,12 @@ TEST(Depth, OfNestedConditionalsIsLimited) {
               HasSubstr("nested more than 256 deep"));
 }
 
+TEST(Switch, AConstantHasItsValueInLaterCases) {
+  EXPECT_THAT(results_of("void main() { switch (w[0]) { case 1u: const uint a = 3u, b[] = {4u, a + 2u}; break;"
+                         "default: w[0] = a; w[1] = b[1]; } }",
+                         2),
+              ElementsAre(3, 5));
+}
+
 }  // namespace
 }  // namespace shakedown::glsl::code

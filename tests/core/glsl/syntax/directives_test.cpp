@@ -213,5 +213,12 @@ TEST(Include, EndlessInclusionIsUnsupported) {
   EXPECT_THAT(verdict("#include \"a\"", fan), IsUnsupported("with all that it includes"));
 }
 
+TEST(Conditionals, AreUnsignedIfAnOperandIs) {
+  for (const char* holds : {"-1 > 0u", "~0u > 0", "-1 < 0", "-2 / 2u > 1", "-1u % 2 == 1", "-1u >> 63 == 1",
+                            "-1 >> 1u < 0", "(0u < 1u) - 2 < 0", "0xffffffffffffffff > 0"}) {
+    EXPECT_EQ(truth_of(holds), "yes") << holds;
+  }
+}
+
 }  // namespace
 }  // namespace shakedown::glsl::syntax
