@@ -138,6 +138,9 @@ class CheckRun {
     } else if (result.findings.empty() && (result.verdict != Verdict::kPass || input_count_ == 1)) {
       fmt::print("{}", verdict_line(name, result.verdict, result.reason));
     }
+    if (!arguments_.json && !result.roads_excused.empty()) {
+      fmt::print("{}: note: the roads differ, but {}\n", name, result.roads_excused);
+    }
     for (size_t number = 0; const Finding& finding : result.findings) {
       has_expected_ |= finding.signature() == arguments_.expected_signature;
       const std::optional<std::string>& folder = folders[number++];

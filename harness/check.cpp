@@ -67,6 +67,7 @@ void CheckResult::absorb(CheckResult other) {
   compared += other.compared;
   compared_exactly += other.compared_exactly;
   compared_across_roads += other.compared_across_roads;
+  if (roads_excused.empty()) roads_excused = std::move(other.roads_excused);
 }
 
 CheckResult check_module(std::span<const uint32_t> words, const CheckOptions& options) {

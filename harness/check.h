@@ -53,6 +53,7 @@ struct CheckResult {
   uint64_t compared = 0;
   uint64_t compared_exactly = 0;
   uint64_t compared_across_roads = 0;
+  std::string roads_excused = {};  // Why it is no finding that the roads disagreed. Empty if they did not.
 
   // Takes this verdict, and its reason, if it outweighs the present one.
   void worsen(Verdict new_verdict, std::string new_reason);

@@ -9,7 +9,7 @@ using nlohmann::json;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, oracle, rule, subject, detail, pass)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PassCounts, pass, runs, changes, garbage_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckResult, verdict, reason, cause, findings, passes, roads, compared,
-                                   compared_exactly, compared_across_roads)
+                                   compared_exactly, compared_across_roads, roads_excused)
 
 namespace {
 

@@ -14,6 +14,10 @@ struct Census {
   size_t functions = 0;      // Different names before a parenthesis.
   size_t longest_chain = 0;  // The most operators in one statement that can each make its tree a level deeper.
 
+  size_t tokens_made = 0;   // By the preprocessor, on the way.
+  size_t type_members = 0;  // The most in one struct or block, nested ones included. It may count too many.
+  size_t type_depth = 0;    // Of structs in structs.
+
   // A directive computes past 32 bits, or a literal such as 1.00000001 looks exact once it is rounded to a float. GLSL
   // leaves both precisions to the host, so two front ends may rightly differ.
   bool depends_on_host = false;

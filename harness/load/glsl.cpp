@@ -10,6 +10,7 @@
 #include <array>
 #include <unordered_set>
 
+#include "core/support/limits.h"
 #include "harness/load/glsl_source.h"
 #include "harness/load/glsl_version.h"
 #include "harness/load/glslang.h"
@@ -103,7 +104,8 @@ Words without_handle_locations(const Words& words) {
   return kept;
 }
 
-// glslang has no limits of its own. It searches lists for each constant and each call, and recurses down each chain.
+// glslang has no limits of its own. It searches lists for each constant and each call, recurses down each chain,
+// and walks each type member by member.
 struct GlslangLimit {
   size_t glsl::Census::* count;
   size_t most;
@@ -115,6 +117,8 @@ constexpr auto kGlslangLimits = std::to_array<GlslangLimit>({
     {&glsl::Census::numbers, 12'000, "different numbers"},
     {&glsl::Census::functions, 4096, "functions"},
     {&glsl::Census::longest_chain, 4096, "operators in one statement"},
+    {&glsl::Census::type_members, limits::kTypeMembers, "members in one type"},
+    {&glsl::Census::type_depth, limits::kTypeDepth, "levels of structs"},
 });
 
 // Any other error that our preprocessor finds is left for glslang to find too.

@@ -9,6 +9,7 @@
 #include "harness/load/glsl_source.h"
 #include "harness/own_road.h"
 #include "harness/pass_runner.h"
+#include "harness/piglit/limits.h"
 #include "harness/piglit/link.h"
 #include "harness/piglit/run_script.h"
 #include "harness/piglit/stand_ins.h"
@@ -22,6 +23,26 @@ constexpr std::string_view kPassesStep = "passes";
 
 bool runs_shaders(const Command& command) {
   return std::holds_alternative<DrawRectangle>(command.action) || std::holds_alternative<Dispatch>(command.action);
+}
+
+// Each shader has limits of its own, but a script may hold hundreds.
+Expected<void> check_tokens_in_all(std::string_view path, const Script& script, const LoadOptions& load) {
+  const auto past = [&](size_t limit, std::string_view what) {
+    return unsupported(fmt::format("{}: the shaders together are over the limit of {} {}", path, limit, what));
+  };
+  size_t tokens = 0;
+  size_t tokens_made = 0;
+  for (const auto& [stage, units] : script.shaders) {
+    for (const glsl::Source& unit : units) {
+      const Expected<glsl::Census> census = glsl::take_census(unit, parse_options(stage, glsl::Flavour::kOpenGl, load));
+      if (!census) return {};  // Compiling stops at the same error, and reports it.
+      tokens += census->tokens;
+      tokens_made += census->tokens_made;
+      if (tokens > kMaxScriptTokens) return past(kMaxScriptTokens, "tokens");
+      if (tokens_made > kMaxScriptTokensMade) return past(kMaxScriptTokensMade, "tokens that the preprocessor makes");
+    }
+  }
+  return {};
 }
 
 class ScriptCheck {
@@ -141,6 +162,7 @@ void check_script(std::string_view path, std::string_view text, const LoadOption
                   CheckResult& result) {
   const Expected<Script> script = parse_script(path, text);
   if (!script) return result.reject(script.error());
+  if (const Expected<void> size = check_tokens_in_all(path, *script, load); !size) return result.reject(size.error());
   try {
     ScriptCheck(*script, options, result).check(load);
   } catch (const Refusal& refusal) {

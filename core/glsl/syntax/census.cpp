@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
 #include "core/glsl/syntax/preprocessor.h"
 
@@ -37,6 +39,47 @@ bool lengthens_chain(const Token& before, const Token& token) {
   return token.is(kDot);
 }
 
+struct TypeMeasure {
+  size_t members = 0;
+  size_t depth = 0;
+
+  void cover(const TypeMeasure& other) { *this = {std::max(members, other.members), std::max(depth, other.depth)}; }
+};
+
+// Only the members of a struct or a block follow a name, or `struct`, and a brace. Scopes are not told apart.
+void measure_types(std::span<const Token> tokens, Census& census) {
+  using enum Token::Kind;
+  constexpr size_t kEndless = size_t{1} << 32;
+  struct Open {
+    std::string_view name;
+    TypeMeasure whole = {};
+    TypeMeasure member = {};  // The type in the declaration that is being read.
+  };
+  std::vector<Open> open;
+  std::unordered_map<std::string_view, TypeMeasure> structs;
+  for (size_t index = 1; index < tokens.size(); ++index) {
+    const Token& before = tokens[index - 1];
+    const Token& token = tokens[index];
+    if (token.is(kOpenBrace) && (before.is(kIdentifier) || before.is(kStruct))) open.push_back({before.text()});
+    if (open.empty()) continue;
+    auto& [name, whole, member] = open.back();
+    if (before.is(kIdentifier) && (token.is(kIdentifier) || token.is(kOpenBracket))) {
+      if (const auto found = structs.find(before.text()); found != structs.end()) member.cover(found->second);
+    }
+    if (token.is(kComma) || token.is(kSemicolon)) {
+      whole = {std::min(whole.members + member.members + 1, kEndless), std::max(whole.depth, member.depth + 1)};
+      census.type_members = std::max(census.type_members, whole.members);
+      census.type_depth = std::max(census.type_depth, whole.depth);
+    }
+    if (token.is(kSemicolon)) member = {};
+    if (!token.is(kCloseBrace)) continue;
+    const TypeMeasure finished = whole;
+    structs[name].cover(finished);
+    open.pop_back();
+    if (!open.empty()) open.back().member.cover(finished);
+  }
+}
+
 Census census_of(std::span<const Token> tokens) {
   Census census{.tokens = tokens.size()};
   std::unordered_set<std::string_view> numbers;
@@ -63,7 +106,9 @@ Expected<Census> take_census(const Source& source, const ParseOptions& options) 
   try {
     const syntax::Preprocessed text = syntax::preprocess(*unit, source, options, syntax::MissingExtensions::kPassOver);
     Census census = census_of(text.tokens);
+    census.tokens_made = text.tokens_made;
     census.depends_on_host |= text.has_wide_arithmetic;
+    measure_types(text.tokens, census);
     return census;
   } catch (Failure& failure) {
     return std::unexpected(std::move(failure.rejection));

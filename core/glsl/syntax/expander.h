@@ -40,6 +40,7 @@ class Expander {
 
   // Counts tokens against limits::kExpandedTokens.
   void spend(size_t tokens, Location where);
+  size_t spent() const { return spent_; }
 
  private:
   class Pending;

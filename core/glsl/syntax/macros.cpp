@@ -89,6 +89,8 @@ Macro* MacroTable::find(std::string_view name) {
 
 Macro* MacroTable::predefine(std::string_view name) {
   const std::optional<int> value = dialect_.predefined_value(name);
+  // glslang makes SPIR-V of OpenGL's GLSL by taking it for Vulkan's.
+  was_asked_about_implementation_ |= (name.starts_with("GL_") && name != "GL_ES") || (name == "VULKAN" && !value);
   if (!value && name != "__LINE__" && name != "__FILE__") return nullptr;
   auto& macro = alloc::make<Macro>(*scratch_);
   macro.is_predefined = true;

@@ -48,6 +48,9 @@ class MacroTable {
   void define(Line line);
   void undefine(Line line);
 
+  // Whether a name has been looked for that another implementation may rightly define, or not: that of an extension.
+  bool was_asked_about_implementation() const { return was_asked_about_implementation_; }
+
  private:
   Macro* predefine(std::string_view name);
 
@@ -55,6 +58,7 @@ class MacroTable {
   const Dialect& dialect_;
   alloc::Root<alloc::Scratch> scratch_ = alloc::make_scratch();
   std::unordered_map<std::string_view, Macro*> macros_;  // A predefined one joins when it is first named.
+  bool was_asked_about_implementation_ = false;
 };
 
 // A token for a number that is in no file.

@@ -56,7 +56,8 @@ class Preprocessor final : Surroundings {
     const Token end = read_file();
     out_.push_back(end);
     note_language();
-    return {std::move(out_), has_wide_arithmetic_};
+    return {std::move(out_), std::move(directives_), expander_.spent(), has_wide_arithmetic_,
+            macros_.was_asked_about_implementation()};
   }
 
  private:
@@ -92,10 +93,11 @@ class Preprocessor final : Surroundings {
     Lexer ahead = file_->lexer;
     Token first = ahead.next();
     while (first.is(Token::Kind::kNewline)) first = ahead.next();
-    if (!first.is(Token::Kind::kHash) || ahead.next().text() != "version") {
-      return dialect_.assume_version(first.location());
-    }
-    dialect_.read_version(Line(rest_of_line(ahead)));
+    const Token name = first.is(Token::Kind::kHash) ? ahead.next() : Token();
+    if (name.text() != "version") return dialect_.assume_version(first.location());
+    const std::vector<Token> tokens = rest_of_line(ahead);
+    dialect_.read_version(Line(tokens));
+    directives_.push_back({0, text_between(name, tokens.back())});
     file_->lexer = std::move(ahead);
   }
 
@@ -238,6 +240,7 @@ class Preprocessor final : Surroundings {
       note_language();
     }
     const std::optional<Dialect::Missing> missing = dialect_.read_extension(line);
+    directives_.push_back({out_.size(), text_between(name, line.rest().back())});
     if (!missing) return;
     if (missing->is_required && missing_ == MissingExtensions::kRefuse) {
       not_supported(missing->name.location(), fmt::format("the extension {}", missing->name.text()));
@@ -318,6 +321,7 @@ class Preprocessor final : Surroundings {
   std::vector<Token> out_;
   std::array<RecentWord, 128> recent_words_{};
   uint32_t directive_count_ = 0;
+  std::vector<LanguageDirective> directives_;
   size_t bytes_read_ = 0;
   uint32_t include_depth_ = 0;
   bool is_in_arguments_ = false;

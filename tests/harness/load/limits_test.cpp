@@ -229,5 +229,31 @@ TEST(Limits, OfAScript) {
               Unsupported("64 shaders"));
 }
 
+TEST(Limits, OfAllTheShadersOfAScript) {
+  const auto three_of = [](std::string_view first, size_t doublings) {
+    const std::string unit = fmt::format("[vertex shader]\n#define M0 {}\n{}M{}\n", first,
+                                         numbered("#define M{1} M{0} M{0}\n", doublings), doublings);
+    return verdict_on("a.shader_test", unit + "void main() { gl_Position = vec4(0.0); }\n" + unit + ";\n" + unit +
+                                           ";\n[test]\nlink success\n");
+  };
+  EXPECT_EQ(three_of(";", 10), kPasses);
+  EXPECT_THAT(three_of(";", 18), Unsupported("together are over the limit of 524288 tokens"));
+  EXPECT_THAT(three_of("", 20), Unsupported("together are over the limit of 4194304 tokens"));
+}
+
+TEST(Limits, OfTypesGuardGlslangToo) {
+  const auto with_clock = [](std::string_view pattern, size_t levels) {
+    return verdict_on("a.comp", fmt::format("#version 450\n#extension GL_ARB_shader_clock : require\n"
+                                            "struct S0 {{ uint m; }};{} S{} s; void main() {{ s = s; }}",
+                                            numbered(pattern, levels), levels));
+  };
+  EXPECT_EQ(with_clock("struct S{1} {{ S{0} m, n; }};", 10), kPasses);
+  for (const char* doubling : {"struct S{1} {{ S{0} m, n; }};", "struct S{1} {{ S{0}[1] m; S{0} n[1]; }};",
+                               "struct S{1} {{ struct {{ S{0} x; }} m, n; }};"}) {
+    EXPECT_THAT(with_clock(doubling, 30), Unsupported("members in one type for glslang")) << doubling;
+  }
+  EXPECT_THAT(with_clock("struct S{1} {{ S{0} m; }};", 5000), Unsupported("levels of structs for glslang"));
+}
+
 }  // namespace
 }  // namespace shakedown::test
