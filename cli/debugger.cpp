@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "harness/child_process.h"
 #include "harness/replay/scene.h"
 #include "harness/whole_file.h"
 
@@ -39,10 +40,7 @@ std::string source_mapping() {
 // Returns only if there is no such program.
 void become_debugger(std::vector<std::string> words) {
   for (std::string& word : own_command()) words.push_back(std::move(word));
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  execvp(pointers.front(), pointers.data());
+  execvp(words.front().c_str(), pointers_to(words).data());
 }
 
 }  // namespace

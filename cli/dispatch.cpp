@@ -10,9 +10,9 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "core/support/faults.h"
 #include "fuzzers/hooks.h"
 #include "harness/extensions.h"
+#include "harness/named_faults.h"
 
 namespace shakedown::cli {
 namespace {
@@ -20,11 +20,9 @@ namespace {
 ExitStatus run_command(int argc, const char* const* argv) {
   const std::expected<Arguments, ExitStatus> arguments = parse_arguments(argc, argv);
   if (!arguments) return arguments.error();
-  std::list<PlantedFault> faults;
   // These two plant a case's faults themselves, as the reducer also asks what the case does without them.
-  if (arguments->command != reduce_finding && arguments->command != fuzz) {
-    for (const std::string& name : arguments->faults) faults.emplace_back(find_fault(name)->fault);
-  }
+  const bool plants_its_own = arguments->command == reduce_finding || arguments->command == fuzz;
+  const std::list<PlantedFault> faults = plant_faults(plants_its_own ? std::vector<std::string>() : arguments->faults);
   const ExitStatus status = arguments->command(*arguments);
   if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the output");
   return status;

@@ -25,13 +25,11 @@ constexpr size_t kFilesShown = 5;
 constexpr double kFirstLogSeconds = 10;
 constexpr double kMostSecondsBetweenLogLines = 60;
 
-double rate(uint64_t cases, double seconds) { return seconds > 0 ? static_cast<double>(cases) / seconds : 0; }
-
 // Most cases of a raw target are rejected, and that is no flaw.
 std::string describe(const CaseCounts& counts, double seconds) {
   const std::string rejected = fmt::format(", {} rejected", report::percent(counts.rejected, counts.cases));
   return fmt::format("{} in {:.0f} s ({:.0f} a second), {} conclusive{}", count_of(counts.cases, "case"), seconds,
-                     rate(counts.cases, seconds), report::percent(counts.conclusive, counts.cases),
+                     counts.rate_over(seconds), report::percent(counts.conclusive, counts.cases),
                      counts.rejected > 0 ? rejected : "");
 }
 
@@ -42,14 +40,11 @@ void print_reach(const Reach& reach) {
     if (work == reach.passes.end() || work->second.runs == 0) continue;
     fmt::print("{:<28}{:>10}{:>10}\n", pass.name, work->second.runs, work->second.changes);
   }
-  const auto fired = std::ranges::count_if(reach.rules, [](const auto& rule) { return rule.second > 0; });
-  fmt::print("{} of {} algebraic rules fired\n", fired, reach.rules.size());
+  fmt::print("{} of {} algebraic rules fired\n", reach.rules_fired(), reach.rules.size());
 }
 
 void print_causes(const Reach& reach) {
-  std::vector<std::pair<uint64_t, std::string>> causes;
-  for (const auto& [cause, cases] : reach.inconclusive) causes.emplace_back(cases, cause);
-  std::ranges::sort(causes, std::greater());
+  auto causes = reach.commonest_causes();
   causes.resize(std::min(causes.size(), kCausesShown));
   for (const auto& [cases, cause] : causes) fmt::print("{} inconclusive: {}\n", count_of(cases, "case"), cause);
   fmt::print("\n");

@@ -14,8 +14,8 @@
 
 #include "cli/arguments.h"
 #include "cli/option_values.h"
-#include "core/support/faults.h"
 #include "harness/against/target.h"
+#include "harness/named_faults.h"
 
 namespace shakedown::cli {
 
@@ -74,9 +74,8 @@ class Command {
     repeated("--fault", arguments_.faults, "NAME", "Plant a fault, to see it found")
         ->delimiter(',')
         ->check([](const std::string& name) {
-          return name == "none" || find_fault(name) != nullptr
-                     ? ""
-                     : fmt::format("there is no fault '{}'; `shakedown list faults` names them", name);
+          const Done checked = name == "none" ? Done() : check_fault_names({&name, 1});
+          return checked ? "" : checked.error();
         });
   }
 

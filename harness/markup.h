@@ -28,6 +28,12 @@ std::string json_line(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+// The same, indented.
+template <class Json>
+std::string json_file(const Json& value) {
+  return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 class HtmlTable {
  public:
   // The columns from `first_number` on are figures.

@@ -11,6 +11,8 @@ namespace {
 // libFuzzer takes these for coverage, and clears them before each case. It sees them only in its own module.
 [[gnu::section("__libfuzzer_extra_counters")]] fuzz::RuleCounters rule_counters;
 
+std::string_view text_of(const uint8_t* data, size_t size) { return {reinterpret_cast<const char*>(data), size}; }
+
 }  // namespace
 
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
@@ -22,7 +24,7 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  return fuzz::run_case({data, size}, rule_counters);
+  return fuzz::run_case(text_of(data, size), rule_counters);
 }
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t capacity, unsigned seed) {
@@ -31,5 +33,5 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t cap
 
 extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t first_size, const uint8_t* second,
                                             size_t second_size, uint8_t* child, size_t capacity, unsigned seed) {
-  return fuzz::cross({first, first_size}, {second, second_size}, {child, capacity}, seed);
+  return fuzz::cross(text_of(first, first_size), text_of(second, second_size), {child, capacity}, seed);
 }

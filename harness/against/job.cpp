@@ -14,6 +14,7 @@
 
 #include "core/spirv/reader.h"
 #include "core/ssa/builder.h"
+#include "harness/against/scratch.h"
 #include "harness/load/languages.h"
 #include "harness/load/text.h"
 #include "harness/reduce/spirv_module.h"

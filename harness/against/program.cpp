@@ -21,8 +21,8 @@
 #include <tuple>
 #include <utility>
 
+#include "harness/child_process.h"
 #include "harness/load/text.h"
-#include "harness/replay/case.h"
 
 namespace shakedown::against {
 namespace {
@@ -30,7 +30,6 @@ namespace {
 constexpr size_t kKeptOutputBytes = size_t{128} << 10;
 constexpr rlim_t kLargestFile = rlim_t{1} << 30;
 constexpr int kTickMilliseconds = 50;
-constexpr int kCannotExecute = 127;
 
 bool is_program(const std::string& path) {
   std::error_code ignored;
@@ -98,37 +97,6 @@ class OwnClock {
 
 }  // namespace
 
-std::expected<CommandLine, std::string> split_words(std::string_view text) {
-  CommandLine words;
-  bool is_in_word = false;
-  char quote = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
-    if (quote == 0 && std::string_view(" \t\r\n").contains(letter)) {
-      is_in_word = false;
-      continue;
-    }
-    if (!std::exchange(is_in_word, true)) words.emplace_back();
-    const bool escapes = letter == '\\' && at + 1 < text.size() &&
-                         (quote == 0 || (quote == '"' && std::string_view("\"\\$`").contains(text[at + 1])));
-    if (escapes) {
-      words.back() += text[++at];
-    } else if (quote == 0 ? letter == '\'' || letter == '"' : letter == quote) {
-      quote = quote == 0 ? letter : '\0';
-    } else {
-      words.back() += letter;
-    }
-  }
-  if (quote != 0) return std::unexpected(fmt::format("a {} is not closed", quote));
-  return words;
-}
-
-std::string join_words(std::span<const std::string> words) {
-  std::string text;
-  for (const std::string& word : words) text += (text.empty() ? "" : " ") + replay::shell_word(word);
-  return text;
-}
-
 std::optional<std::string> find_program(std::span<const std::string> names) {
   if (names.front().contains('/')) return is_program(names.front()) ? std::optional(names.front()) : std::nullopt;
   const char* const folders = std::getenv("PATH");
@@ -147,9 +115,7 @@ Program::~Program() {
 }
 
 Done Program::start(CommandLine words, bool has_channel) {
-  std::vector<char*> arguments;
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+  std::vector<char*> arguments = pointers_to(words);
   std::array ends = {-1, -1};
   std::array sockets = {-1, -1};
   owner_ = getpid();
@@ -205,12 +171,7 @@ void Program::read_output() {
 }
 
 Ending Program::end(Stopped stopped) {
-  kill(-id_, SIGKILL);
-  kill(id_, SIGKILL);  // A child that has only just been forked has no group yet.
-  int status = 0;
-  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
-  }
-  id_ = 0;
+  const int status = kill_with_group(std::exchange(id_, 0));
   read_output();
   return {status, stopped, std::move(output_)};
 }
@@ -219,17 +180,6 @@ std::expected<Ending, std::string> run_program(CommandLine words, const Limits& 
   Program program;
   if (const Done started = program.start(std::move(words)); !started) return std::unexpected(started.error());
   return *program.wait(limits);
-}
-
-Scratch::Scratch() : folder_(std::filesystem::absolute(std::filesystem::temp_directory_path() / "shakedown-XXXXXX")) {
-  if (mkdtemp(folder_.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(), "cannot make " + folder_);
-  }
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
 }
 
 }  // namespace shakedown::against

@@ -10,21 +10,12 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
-#include <vector>
 
+#include "harness/against/command_line.h"
 #include "harness/crash.h"
 #include "harness/whole_file.h"
 
 namespace shakedown::against {
-
-using CommandLine = std::vector<std::string>;
-
-// Splits at spaces, with a POSIX shell's quotes and backslashes. Nothing is expanded.
-std::expected<CommandLine, std::string> split_words(std::string_view text);
-
-// The other way: quoted for a POSIX shell.
-std::string join_words(std::span<const std::string> words);
 
 // The first folder on PATH that has one of the names decides. A name with a slash is a path already.
 std::optional<std::string> find_program(std::span<const std::string> names);
@@ -73,20 +64,5 @@ class Program {
 };
 
 std::expected<Ending, std::string> run_program(CommandLine words, const Limits& limits);
-
-// A temporary folder, for the files of one run. Throws std::system_error if it cannot be made.
-class Scratch {
- public:
-  Scratch();
-  ~Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  const std::string& folder() const { return folder_; }
-  std::string path(std::string_view name) const { return folder_ + "/" + std::string(name); }
-
- private:
-  std::string folder_;
-};
 
 }  // namespace shakedown::against

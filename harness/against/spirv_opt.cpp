@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "harness/against/job.h"
+#include "harness/against/scratch.h"
 #include "harness/load/text.h"
 #include "harness/reduce/spirv_module.h"
 

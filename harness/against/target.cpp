@@ -13,6 +13,7 @@
 
 #include "core/support/hash.h"
 #include "harness/against/driver.h"
+#include "harness/against/scratch.h"
 #include "harness/against/spirv_opt.h"
 #include "harness/extensions.h"
 #include "harness/load/text.h"

@@ -5,22 +5,19 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <list>
+#include <cstring>
 #include <span>
 
-#include "core/support/faults.h"
 #include "core/support/hash.h"
 #include "harness/campaign/fuzz_case.h"
+#include "harness/load/text.h"
+#include "harness/named_faults.h"
 #include "passes/rules.h"
 
 namespace shakedown::campaign {
 namespace {
 
 constexpr const char* kSanitizerVariable = "ASAN_OPTIONS";
-
-// AddressSanitizer keeps the stack of every allocation for ever, and a compiler's recursion makes no end of different
-// ones. With fewer than two frames it reports no leak. The quarantine still holds all that many cases have freed.
-constexpr std::string_view kLeanOptions = "malloc_context_size=2:quarantine_size_mb=64:";
 
 std::string value_of_variable(const char* name) {
   const char* const value = std::getenv(name);
@@ -29,46 +26,26 @@ std::string value_of_variable(const char* name) {
 
 }  // namespace
 
-std::string join_names(const std::vector<std::string>& names) {
-  std::string text;
-  for (const std::string& name : names) text += (text.empty() ? "" : ",") + name;
-  return text.empty() ? "none" : text;
-}
-
-std::vector<std::string> split_names(std::string_view text) {
-  std::vector<std::string> names;
-  while (!text.empty() && text != "none") {
-    const std::string_view name = text.substr(0, text.find(','));
-    names.emplace_back(name);
-    text.remove_prefix(std::min(name.size() + 1, text.size()));
-  }
-  return names;
-}
-
-Done check_fault_names(const std::vector<std::string>& names) {
-  for (const std::string& name : names) {
-    if (find_fault(name) == nullptr) {
-      return std::unexpected(fmt::format("there is no fault '{}'; `shakedown list faults` names them", name));
-    }
-  }
-  return {};
-}
-
 std::expected<std::vector<std::string>, std::string> plant_faults_of_environment() {
-  std::vector<std::string> names = split_names(value_of_variable(kFaultsVariable));
+  const std::string text = value_of_variable(kFaultsVariable);
+  std::vector<std::string> names;
+  for (const std::string_view name : loading::split(text, ",")) {
+    if (name != "none") names.emplace_back(name);
+  }
   if (const Done checked = check_fault_names(names); !checked) return std::unexpected(checked.error());
-  static std::list<PlantedFault> faults;
-  for (const std::string& name : names) faults.emplace_back(find_fault(name)->fault);
+  static const std::list<PlantedFault> kFaults = plant_faults(names);
   return names;
 }
 
 std::string lean_sanitizer_options() {
-  return fmt::format("{}={}{}", kSanitizerVariable, kLeanOptions, value_of_variable(kSanitizerVariable));
+  return fmt::format("{}={}{}", kSanitizerVariable, kLeanSanitizerOptions, value_of_variable(kSanitizerVariable));
 }
 
 void restore_sanitizer_options() {
   const std::string options = value_of_variable(kSanitizerVariable);
-  if (options.starts_with(kLeanOptions)) setenv(kSanitizerVariable, options.substr(kLeanOptions.size()).c_str(), 1);
+  if (options.starts_with(kLeanSanitizerOptions)) {
+    setenv(kSanitizerVariable, options.substr(std::strlen(kLeanSanitizerOptions)).c_str(), 1);
+  }
 }
 
 void BoardStep::set(std::string_view step) {

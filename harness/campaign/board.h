@@ -14,7 +14,6 @@
 
 #include "harness/campaign/tally.h"
 #include "harness/check.h"
-#include "harness/whole_file.h"
 
 namespace shakedown::campaign {
 
@@ -33,15 +32,14 @@ inline constexpr size_t kMaxInputBytes = size_t{256} << 10;
 // The exit status of a target that cannot do its job, and has said why. It is not a finding.
 inline constexpr int kTargetGaveUp = 2;
 
-std::string join_names(const std::vector<std::string>& names);  // Gives "none" for none.
-std::vector<std::string> split_names(std::string_view text);
-
-Done check_fault_names(const std::vector<std::string>& names);
-
 // For the rest of the process's life. Gives their names.
 std::expected<std::vector<std::string>, std::string> plant_faults_of_environment();
 
-// As NAME=VALUE: what keeps a target's memory flat under AddressSanitizer, and then the user's own options.
+// AddressSanitizer keeps the stack of every allocation for ever, and a compiler's recursion makes no end of different
+// ones. With fewer than two frames it reports no leak. The quarantine still holds all that many cases have freed.
+inline constexpr const char* kLeanSanitizerOptions = "malloc_context_size=2:quarantine_size_mb=64:";
+
+// As NAME=VALUE: those, which keep a target's memory flat, and then the user's own options.
 std::string lean_sanitizer_options();
 
 // Leaves only the user's, for the outside compilers that a target starts.

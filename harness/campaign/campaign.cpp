@@ -16,6 +16,7 @@
 #include "harness/campaign/review.h"
 #include "harness/campaign/workspace.h"
 #include "harness/interruptions.h"
+#include "harness/named_faults.h"
 
 namespace shakedown {
 namespace campaign {
@@ -289,8 +290,7 @@ std::expected<CampaignSummary, std::string> run_campaign(const CampaignOptions& 
   if (!targets) return std::unexpected(targets.error());
   if (const Done fitted = options.against ? campaign::fit_to_outside(options, *targets) : Done(); !fitted)
     return std::unexpected(fitted.error());
-  if (const Done checked = campaign::check_fault_names(options.faults); !checked)
-    return std::unexpected(checked.error());
+  if (const Done checked = check_fault_names(options.faults); !checked) return std::unexpected(checked.error());
   if (options.jobs == 0) return std::unexpected("a campaign needs at least one job");
   if (const Done made = make_folder(options.out); !made) return std::unexpected(made.error());
   auto lock = FolderLock::take(options.out, FolderLock::IfHeld::kFail);

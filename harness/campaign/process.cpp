@@ -12,23 +12,16 @@
 #include <csignal>
 #include <cstdio>
 #include <system_error>
+#include <utility>
 
 #include "core/support/assert.h"
+#include "harness/child_process.h"
 #include "harness/stack.h"
 
 namespace shakedown::campaign {
 namespace {
 
 constexpr off_t kKeptOutputBytes = off_t{256} << 10;
-constexpr int kCannotExecute = 127;
-
-std::vector<char*> pointers_to(std::vector<std::string>& texts) {
-  std::vector<char*> pointers;
-  pointers.reserve(texts.size() + 1);
-  for (std::string& text : texts) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
 
 [[noreturn]] void become_child(pid_t parent, int output, FunctionRef<int()> main) noexcept {
   // In a group of its own it does not hear Ctrl-C. The parent does, and stops it between cases.
@@ -97,13 +90,7 @@ std::optional<int> Process::poll() {
 
 int Process::kill() {
   SHAKEDOWN_ASSERT(is_running());
-  ::kill(-id_, SIGKILL);  // The group may hold a sanitizer's symbolizer too.
-  ::kill(id_, SIGKILL);   // A child that has only just been forked has no group yet.
-  int status = 0;
-  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
-  }
-  id_ = 0;
-  return status;
+  return kill_with_group(std::exchange(id_, 0));
 }
 
 int Process::abort() {

@@ -1,6 +1,6 @@
 #include "harness/campaign/record.h"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +12,7 @@
 
 #include "core/support/hash.h"
 #include "harness/findings.h"
+#include "harness/markup.h"
 
 namespace shakedown {
 namespace campaign {
@@ -23,7 +24,6 @@ using Json = nlohmann::ordered_json;
 constexpr int kFormat = 1;
 constexpr int kMaxJsonDepth = 16;
 constexpr unsigned kWholeGenerations = 7;
-constexpr const char* kTimeInId = "%Y%m%dT%H%M%SZ";
 
 constexpr auto kCounts = std::to_array<std::pair<const char*, uint64_t CaseCounts::*>>({
     {"cases", &CaseCounts::cases},
@@ -55,10 +55,6 @@ void write_settings(const Run& run, Json& object) {
   if (run.against) object["against"] = {{"name", run.against->name}, {"version", run.against->version}};
 }
 
-std::string text_of_json(const Json& object) {
-  return object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
 std::string text_of_run(const Run& run) {
   Json record = {{"format", kFormat},      {"version", SHAKEDOWN_VERSION}, {"command", run.command},
                  {"follows", run.follows}, {"ended", run.has_ended},       {"error", run.error}};
@@ -76,7 +72,7 @@ std::string text_of_run(const Run& run) {
     record["timeline"].push_back({{"seconds", to_hundredths(seconds)}, {"cases", cases}, {"coverage", coverage}});
   }
   write_reach(run.reach, record);
-  return text_of_json(record);
+  return json_file(record);
 }
 
 Done write_sum(const std::string& out, const Tally& sum, size_t runs, const Run& last) {
@@ -93,7 +89,7 @@ Done write_sum(const std::string& out, const Tally& sum, size_t runs, const Run&
   for (const auto& [signature, cases] : last.seen) last_run["findings"].push_back(signature);
   record["last_run"] = std::move(last_run);
   write_reach(sum.reach, record);
-  return write_whole_file(sum_path(out), text_of_json(record));
+  return write_whole_file(sum_path(out), json_file(record));
 }
 
 // A key that is absent has no members.
@@ -177,17 +173,9 @@ std::expected<Runs, std::string> sum_as_run(const std::string& out, StoredRun su
   return Runs{{sum.id, sum}};
 }
 
-std::string time_as_text(const std::tm& time, const char* format) {
-  std::array<char, 32> letters = {};
-  return {letters.data(), std::strftime(letters.data(), letters.size(), format, &time)};
-}
-
 std::string new_run_id() {
-  const std::time_t now = std::time(nullptr);
-  std::tm utc = {};
-  gmtime_r(&now, &utc);
   std::random_device random;
-  return fmt::format("{}-{:08x}{:08x}", time_as_text(utc, kTimeInId), random(), random());
+  return fmt::format("{:%Y%m%dT%H%M%SZ}-{:08x}{:08x}", fmt::gmtime(std::time(nullptr)), random(), random());
 }
 
 // A record is never deleted, as a copy of the folder would bring it back, or count it twice if it had been added to a
@@ -307,8 +295,8 @@ Done Recorder::save(const Run& run) const {
 
 std::string Run::start_time() const {
   std::tm utc = {};
-  if (strptime(id.c_str(), campaign::kTimeInId, &utc) == nullptr) return "";
-  return campaign::time_as_text(utc, "%F %R UTC");
+  if (strptime(id.c_str(), "%Y%m%dT%H%M%SZ", &utc) == nullptr) return "";
+  return fmt::format("{:%F %R} UTC", utc);
 }
 
 }  // namespace shakedown

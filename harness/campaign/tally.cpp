@@ -39,6 +39,17 @@ Reach& Reach::operator+=(const Reach& other) {
   return *this;
 }
 
+size_t Reach::rules_fired() const {
+  return std::ranges::count_if(rules, [](const auto& rule) { return rule.second > 0; });
+}
+
+std::vector<std::pair<uint64_t, std::string>> Reach::commonest_causes() const {
+  std::vector<std::pair<uint64_t, std::string>> causes;
+  for (const auto& [cause, cases] : inconclusive) causes.emplace_back(cases, cause);
+  std::ranges::sort(causes, std::greater());
+  return causes;
+}
+
 void Tally::add(const Tally& other) {
   *this += other;
   seconds += other.seconds;

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "harness/check.h"
@@ -20,6 +21,7 @@ struct CaseCounts {
   uint64_t compared_exactly = 0;
 
   CaseCounts& operator+=(const CaseCounts& other);
+  double rate_over(double seconds) const { return seconds > 0 ? static_cast<double>(cases) / seconds : 0; }
 };
 
 CaseCounts counts_of(const CheckResult& result);
@@ -46,6 +48,8 @@ struct Reach {
   std::map<std::string, uint64_t> inconclusive;  // Cases, by their cause.
 
   Reach& operator+=(const Reach& other);
+  size_t rules_fired() const;
+  std::vector<std::pair<uint64_t, std::string>> commonest_causes() const;  // All of `inconclusive`, most cases first.
 };
 
 struct Tally : CaseCounts {

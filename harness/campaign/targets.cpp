@@ -49,14 +49,19 @@ const TargetInfo* find_target(std::string_view name) {
   return found != all_targets().end() ? &*found : nullptr;
 }
 
+std::expected<const TargetInfo*, std::string> target_named(std::string_view name) {
+  if (const TargetInfo* target = find_target(name)) return target;
+  return std::unexpected(fmt::format("there is no target '{}'; `shakedown list targets` names them", name));
+}
+
 std::expected<std::vector<const TargetInfo*>, std::string> choose_targets(std::span<const std::string> names,
                                                                           bool is_against) {
   for (const std::string& name : names) {
-    if (name != "all" && find_target(name) == nullptr) {
-      if (find_in_process_target(name) != nullptr)
-        return std::unexpected("to fuzz that target, give --against " + name);
-      return std::unexpected(fmt::format("there is no target '{}'; `shakedown list targets` names them", name));
+    if (name == "all") continue;
+    if (find_target(name) == nullptr && find_in_process_target(name) != nullptr) {
+      return std::unexpected("to fuzz that target, give --against " + name);
     }
+    if (const auto target = target_named(name); !target) return std::unexpected(target.error());
   }
   const auto is_named = [&](std::string_view name) { return std::ranges::find(names, name) != names.end(); };
   const bool is_about_added_passes = !added_passes().empty() && !is_against;

@@ -30,6 +30,9 @@ struct TargetInfo {
 std::span<const TargetInfo> all_targets();
 const TargetInfo* find_target(std::string_view name);
 
+// The same, for a name that a user gave.
+std::expected<const TargetInfo*, std::string> target_named(std::string_view name);
+
 // No name stands for the targets that take whole shaders through several passes, or for those of the program's own
 // passes if it has any and `is_against` no compiler. "all" is both kinds, and the raw ones.
 std::expected<std::vector<const TargetInfo*>, std::string> choose_targets(std::span<const std::string> names,

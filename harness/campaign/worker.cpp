@@ -1,6 +1,6 @@
 #include "harness/campaign/worker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -119,7 +119,7 @@ Command Worker::command(const std::string& out) const {
                     // The board has the input, and only we know how much of a case's time was spent waiting.
                     "-exact_artifact_path=/dev/null", "-timeout=0"},
       .environment = {fmt::format("{}={}", kOutVariable, out),
-                      fmt::format("{}={}", kFaultsVariable, join_names(options_.faults))},
+                      fmt::format("{}={}", kFaultsVariable, fmt::join(options_.faults, ","))},
       .inherited_descriptor = board_descriptor_,
   };
   if (options_.against) command.environment.push_back(fmt::format("{}={}", kAgainstVariable, options_.against->name));

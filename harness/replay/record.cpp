@@ -12,6 +12,7 @@
 #include "core/support/hash.h"
 #include "harness/load/plain_text.h"
 #include "harness/load/text.h"
+#include "harness/markup.h"
 #include "harness/shader_files.h"
 
 namespace shakedown::replay {
@@ -232,9 +233,7 @@ std::expected<Record, LoadError> read_record(const fs::path& path) {
   return record;
 }
 
-Done write_record(const fs::path& path, const Record& record) {
-  return write_whole_file(path, record.dump(2, ' ', false, Record::error_handler_t::replace) + '\n');
-}
+Done write_record(const fs::path& path, const Record& record) { return write_whole_file(path, json_file(record)); }
 
 std::expected<Record, std::string> write_files(const fs::path& folder, std::string_view name, const Case& saved) {
   Record includes = Record::array();

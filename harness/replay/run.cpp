@@ -13,6 +13,7 @@
 #include "harness/campaign/fuzz_case.h"
 #include "harness/check_file.h"
 #include "harness/isolation.h"
+#include "harness/named_faults.h"
 #include "harness/replay/case.h"
 
 namespace shakedown::replay {
@@ -42,8 +43,7 @@ CheckResult run_here(const Case& replayed) {
   if (std::optional<std::string> obstacle = obstacle_to(replayed)) {
     return {.verdict = Verdict::kUnsupported, .reason = std::move(*obstacle)};
   }
-  std::list<PlantedFault> faults;
-  for (const std::string& name : replayed.faults) faults.emplace_back(find_fault(name)->fault);
+  const std::list<PlantedFault> faults = plant_faults(replayed.faults);
   if (replayed.against) return against::examine(replayed).result;
   if (!replayed.target.empty() && replayed.extension == "spv" && !replayed.load.validate) {
     return campaign::check_fuzzed_module(replayed.shader, replayed.options);

@@ -1,14 +1,12 @@
 #include "harness/report/figures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/plural.h"
 
 namespace shakedown::report {
 
-std::string grouped(uint64_t number) {
-  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
-}
+std::string grouped(uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string grouped_count(uint64_t count, std::string_view noun) {
   const std::string words = count_of(count, noun);

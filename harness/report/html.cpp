@@ -84,8 +84,7 @@ std::string targets_of(const Tally& tally) {
   if (tally.targets.empty()) return "";
   HtmlTable table(1, {"Target", "Cases", "Cases/s", "Conclusive", "Rejected"});
   for (const TargetSummary& target : tally.targets) {
-    const double rate = target.seconds > 0 ? static_cast<double>(target.cases) / target.seconds : 0;
-    table.add({target.name, grouped(target.cases), fmt::format("{:.0f}", rate),
+    table.add({target.name, grouped(target.cases), fmt::format("{:.0f}", target.rate_over(target.seconds)),
                percent(target.conclusive, target.cases), percent(target.rejected, target.cases)});
   }
   return table.text();
@@ -103,18 +102,16 @@ std::string passes_of(const Reach& reach) {
     if (const auto work = left.extract(std::string(pass.name))) add(pass.name, work.mapped());
   }
   for (const auto& [name, work] : left) add(name, work);
-  const auto fired = std::ranges::count_if(reach.rules, [](const auto& rule) { return rule.second > 0; });
-  return fmt::format(
-      "<p>Garbage is what a pass left unreachable, for a sweep to free.{}</p>\n{}",
-      reach.rules.empty() ? "" : fmt::format(" {} of {} algebraic rules fired.", fired, reach.rules.size()),
-      table.text());
+  return fmt::format("<p>Garbage is what a pass left unreachable, for a sweep to free.{}</p>\n{}",
+                     reach.rules.empty()
+                         ? ""
+                         : fmt::format(" {} of {} algebraic rules fired.", reach.rules_fired(), reach.rules.size()),
+                     table.text());
 }
 
 std::string causes_of(const Tally& tally) {
-  std::vector<std::pair<uint64_t, std::string>> causes;
-  for (const auto& [cause, cases] : tally.reach.inconclusive) causes.emplace_back(cases, cause);
+  const auto causes = tally.reach.commonest_causes();
   if (causes.empty()) return "<p>No case was inconclusive.</p>\n";
-  std::ranges::sort(causes, std::greater());
   HtmlTable table(1, {"Cause", "Cases", "Share"});
   for (const auto& [cases, cause] : causes) table.add({cause, grouped(cases), percent(cases, tally.cases)});
   return fmt::format(

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "harness/against/check.h"
+#include "harness/against/scratch.h"
 
 namespace shakedown::against {
 
