@@ -32,15 +32,40 @@ void obey_campaign() {
   if (is_told_to_stop() || settings.board->order == Board::Order::kFinish) _exit(0);
 }
 
-void count_rules(RuleCounters& rule_counters) {
-  for (size_t index = 0; uint64_t& firings : rule_firings()) {
-    if (firings > 0) {
-      rule_counters.at(index) = 1;
-      settings.board->rule_firings.at(index) += std::exchange(firings, 0);
-    }
-    ++index;
+// When a case has allocated more blocks than it has freed, libFuzzer runs it again before it looks for a leak. That run
+// is no new case.
+class CaseCounter {
+ public:
+  void begin(uint64_t hash) {
+    is_repeat_ = std::exchange(hash_, hash) == hash;
+    has_failed_ &= is_repeat_;
+    ++(is_repeat_ ? settings.board->heartbeats : settings.board->cases);
   }
-}
+
+  // Counts the result, and says whether it has findings that are yet to be reported.
+  bool end(const CheckResult& result) {
+    if (!is_repeat_) settings.board->count(result);
+    return !result.findings.empty() && !std::exchange(has_failed_, true);
+  }
+
+  void count_rules(RuleCounters& rule_counters) const {
+    for (size_t index = 0; uint64_t& firings : rule_firings()) {
+      if (firings > 0) {
+        rule_counters.at(index) = 1;
+        if (!is_repeat_) settings.board->rule_firings.at(index) += firings;
+        firings = 0;
+      }
+      ++index;
+    }
+  }
+
+ private:
+  uint64_t hash_ = 0;
+  bool is_repeat_ = false;
+  bool has_failed_ = false;
+};
+
+CaseCounter case_counter;
 
 void report(const Finding& finding, const replay::Case& failing) {
   if (!settings.out) {
@@ -51,6 +76,8 @@ void report(const Finding& finding, const replay::Case& failing) {
       command += " --passes " + to_string(*failing.options.passes);
     fmt::print(stderr, "{}replay, with the file that libFuzzer writes: {}\n", finding.report(failing.file_name()),
                command);
+    // By this, -minimize_crash holds to one bug. An outside target's signature changes as its shader shrinks.
+    if (!failing.against) fmt::print(stderr, "DEDUP_TOKEN: {}\n", finding.signature());
     // ClusterFuzz names a crash by its assertion and its stack, which is the same for every finding. It takes names
     // that are much alike for one bug, unless they have this mark.
     fail(("FuzzerHash=" + finding.signature()).c_str());
@@ -69,10 +96,8 @@ int run_outside_case(std::string_view input) {
     ++settings.board->heartbeats;
   };
   board.input.set(input);
-  ++board.cases;
   const CheckResult result = against::examine(tried).result;
-  board.count(result);
-  if (result.findings.empty()) return result.verdict == Verdict::kPass ? 0 : -1;
+  if (!case_counter.end(result)) return result.verdict == Verdict::kPass ? 0 : -1;
 
   tried.finding = result.findings.front();
   if (!settings.triage) report(*tried.finding, tried);
@@ -100,8 +125,10 @@ int run_case(std::string_view input, RuleCounters& rule_counters) {
   obey_campaign();
   Board& board = *settings.board;
   const Target& target = *settings.target;
+  const uint64_t hash = hash_text(input);
   // libFuzzer starts with an empty input and a newline, which are not cases.
-  if (input.size() <= 1 || board.is_fatal(hash_text(input))) return -1;
+  if (input.size() <= 1 || board.is_fatal(hash)) return -1;
+  case_counter.begin(hash);
   if (settings.against) return run_outside_case(input);
 
   CheckOptions options = target.options_for(input);
@@ -109,14 +136,14 @@ int run_case(std::string_view input, RuleCounters& rule_counters) {
   if (settings.passes) options.passes = settings.passes;
   board.input.set(input);
   board.passes.set(options.passes ? to_string(*options.passes) : "");
-  ++board.cases;
   const CheckResult result = target.language_of(input).check(input, options);
   announce_step(kFreeStep);
 
-  board.count(result);
-  count_rules(rule_counters);
-  for (const Finding& finding : result.findings) {
-    report(finding, campaign::failing_case(target.info(), input, options, settings.fault_names));
+  case_counter.count_rules(rule_counters);
+  if (case_counter.end(result)) {
+    for (const Finding& finding : result.findings) {
+      report(finding, campaign::failing_case(target.info(), input, options, settings.fault_names));
+    }
   }
   // The way to each error is what a raw target looks for.
   return result.verdict == Verdict::kPass || (target.info().is_raw && result.findings.empty()) ? 0 : -1;

@@ -62,7 +62,8 @@ std::vector<std::string> default_flags(const TargetInfo& target) {
       "-entropic=0",
       "-print_funcs=0",
   };
-  flags.push_back(fmt::format("-max_len={}", campaign::kMaxInputBytes));
+  // To minimise a crash libFuzzer takes the limit from the input, and asserts that there is no other.
+  if (!settings.is_minimizing) flags.push_back(fmt::format("-max_len={}", campaign::kMaxInputBytes));
   if (target.is_raw) {
     flags.push_back("-dict=" + dictionary_file(target.name));
   } else {
@@ -89,8 +90,10 @@ int initialize(std::string_view target, int* argument_count, char*** arguments) 
   read_environment();
   const std::span given(*arguments, *argument_count);
   choose_target(target);
-  settings.is_minimizing =
-      std::ranges::any_of(given, [](std::string_view flag) { return flag == "-minimize_crash_internal_step=1"; });
+  // The first process passes its flags on to those that do the work.
+  settings.is_minimizing = std::ranges::any_of(given, [](std::string_view flag) {
+    return flag == "-minimize_crash=1" || flag == "-minimize_crash_internal_step=1";
+  });
 
   static std::vector<std::string> words = default_flags(settings.target->info());
   words.insert(words.begin(), given.front());

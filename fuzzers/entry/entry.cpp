@@ -8,8 +8,9 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t capacity);
 
 namespace {
 
-// libFuzzer takes these for coverage, and clears them before each case. It sees them only in its own module.
-[[gnu::section("__libfuzzer_extra_counters")]] fuzz::RuleCounters rule_counters;
+// libFuzzer takes these for coverage, and clears them a word at a time before each case. It sees them only in its own
+// module.
+[[gnu::section("__libfuzzer_extra_counters")]] alignas(uintptr_t) fuzz::RuleCounters rule_counters;
 
 std::string_view text_of(const uint8_t* data, size_t size) { return {reinterpret_cast<const char*>(data), size}; }
 

@@ -20,6 +20,17 @@
 #include "harness/crash.h"
 
 namespace shakedown::campaign {
+namespace {
+
+// libFuzzer ends so on SIGINT or SIGTERM, and on SIGUSR1 or SIGUSR2. A service manager signals every process of a job.
+bool was_interrupted(std::string_view output) {
+  return output.contains("libFuzzer: run interrupted") || output.contains("libFuzzer: exiting as requested");
+}
+
+// libFuzzer takes whatever starts with a dash for a flag.
+std::string path_argument(const std::string& path) { return path.starts_with('-') ? "./" + path : path; }
+
+}  // namespace
 
 Worker::Worker(const CampaignOptions& options, const TargetInfo& target, std::vector<std::string> corpus_folders,
                std::string features_folder, uint64_t seed)
@@ -55,7 +66,7 @@ Done Worker::watch(double seconds) {
 
   if (const std::optional<int> status = process_.poll()) {
     const bool stopped = *status == 0 && board_->order >= Board::Order::kFinish;
-    return stopped ? Done() : record_death(*status, /*timed_out=*/false);
+    return stopped || was_interrupted(process_.output()) ? Done() : record_death(*status, /*timed_out=*/false);
   }
   if (seconds_on_case_ > options_.seconds_per_case) return record_death(process_.abort(), /*timed_out=*/true);
   return {};
@@ -107,7 +118,7 @@ Done Worker::start() {
   Command fuzzing = command(options_.out);
   fuzzing.arguments.push_back(fmt::format("-seed={}", seed));
   fuzzing.arguments.push_back("-features_dir=" + features_folder_);
-  fuzzing.arguments.insert(fuzzing.arguments.end(), corpus_folders_.begin(), corpus_folders_.end());
+  for (const std::string& folder : corpus_folders_) fuzzing.arguments.push_back(path_argument(folder));
   fuzzing.environment.push_back(fmt::format("{}={}", kBoardVariable, board_descriptor_));
   fuzzing.environment.push_back(lean_sanitizer_options());
   return process_.start(std::move(fuzzing));
@@ -133,7 +144,7 @@ Command Worker::command(const std::string& out) const {
 std::optional<Finding> Worker::crash_with_whole_stacks(std::string_view step, std::string_view input) const {
   const std::string scratch = features_folder_ + "-alone";
   Command alone = command(scratch);
-  alone.arguments.push_back(scratch + "/input");
+  alone.arguments.push_back(path_argument(scratch + "/input"));
   Process process;
   if (!make_folder(scratch) || !write_whole_file(alone.arguments.back(), input) || !process.start(alone)) return {};
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(options_.seconds_per_case);

@@ -19,7 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kArtifactPrefixes = std::to_array<std::string_view>({"crash-", "leak-", "timeout-", "oom-"});
+constexpr auto kArtifactPrefixes =
+    std::to_array<std::string_view>({"crash-", "leak-", "timeout-", "oom-", "minimized-from-"});
 
 bool is_artifact(const fs::path& file) {
   const std::string name = file.filename();

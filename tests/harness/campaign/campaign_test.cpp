@@ -414,6 +414,33 @@ TEST_F(Campaign, SavesAHangAndStartsTheTargetAgain) {
   EXPECT_TRUE(summary.interrupted);
 }
 
+TEST_F(Campaign, ATargetThatIsAskedToEndHasNotCrashed) {
+  options.targets = {"spirv"};
+  std::vector<int> signals = {SIGTERM, SIGUSR1};
+  pid_t signalled = 0;
+  uint64_t cases_then = 0;
+  const CampaignSummary summary = run_until([&](const CampaignSummary& so_far) {
+    const pid_t child = first_child();
+    if (child == 0 || child == signalled) return !so_far.findings.empty();
+    // A new target has no handlers until it runs cases.
+    if (cases_then == 0) cases_then = so_far.cases + 1;
+    if (so_far.cases <= cases_then) return false;
+    if (signals.empty()) return true;
+    kill(signalled = child, signals.back());
+    signals.pop_back();
+    cases_then = 0;
+    return false;
+  });
+  EXPECT_THAT(signals, IsEmpty());
+  EXPECT_THAT(summary.findings, IsEmpty());
+}
+
+TEST_F(Campaign, KeepsACorpusInAFolderThatStartsWithADash) {
+  EXPECT_EQ(shell(fmt::format(R"(cd "{}" && shakedown fuzz --time 1 -j 1 --target spirv --out=-out)", folder)).first,
+            0);
+  EXPECT_FALSE(fs::is_empty(folder + "/-out/corpus/spirv"));
+}
+
 TEST_F(Campaign, StartsFromTheUsersShadersWithTheUsersPasses) {
   // A folder keeps its smallest shader, so this is smaller than any that is generated.
   const std::string shader = "void main(){float users_own[2];gl_FragDepth=users_own[int(gl_FrontFacing)];}";
@@ -472,6 +499,25 @@ TEST_F(Campaign, ATargetThatIsRunByHandPrintsTheReportAndLeavesTheInput) {
 
   EXPECT_THAT(shell("SHAKEDOWN_FAULTS=misspelt shakedown --libfuzzer=spirv -runs=1"),
               testing::Pair(2, HasSubstr("there is no fault 'misspelt'")));
+}
+
+// Runs a target by hand, in `folder`, on a shader that shows register-on-scratch.
+std::string target_on_an_array(const std::string& folder, std::string_view variables, std::string_view flags) {
+  write_whole_file(folder + "/a", case_with_an_array().shader + "\n// stage: frag\n").value();
+  return fmt::format(R"(cd "{}" && {} SHAKEDOWN_FAULTS=register-on-scratch SHAKEDOWN_PASSES=lower_locals_to_regs )"
+                     "shakedown --libfuzzer=glsl {} a",
+                     folder, variables, flags);
+}
+
+TEST_F(Campaign, ACaseThatIsRunAgainAtOnceCountsOnce) {
+  EXPECT_EQ(shell(target_on_an_array(folder, "SHAKEDOWN_OUT=out", "-runs=2")).first, 0);
+  EXPECT_EQ(saved_findings(options.out).value().at(0).count, 1U);
+}
+
+TEST_F(Campaign, MinimisingACrashHoldsToItsSignatureAndItsLength) {
+  const std::string output = shell(target_on_an_array(folder, "", "-minimize_crash=1 -runs=1")).second;
+  EXPECT_THAT(output,
+              testing::AllOf(HasSubstr("DedupToken1: DEDUP_TOKEN: ownership-"), testing::Not(HasSubstr("-max_len="))));
 }
 
 TEST_F(Campaign, ARawTargetHasItsDictionaryWithNoFileBesideIt) {

@@ -196,6 +196,7 @@ TEST_F(Folders, NoticeAShaderThatIsCutShortButNotNewLineEnds) {
 
 TEST_F(Folders, TakeARejectedArtifactForMendedButNoOtherFile) {
   EXPECT_THAT(judged(load_case(write("crash-0a", "#if (")).value()), StartsWith("gone: the input is refused"));
+  EXPECT_THAT(judged(load_case(write("minimized-from-0a", "#if (")).value()), StartsWith("gone"));
   EXPECT_THAT(judged(load_case(write("notes", "#if (")).value()), StartsWith("cannot judge"));
 }
 
