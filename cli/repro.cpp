@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -18,6 +19,7 @@
 #include "harness/load/text.h"
 #include "harness/markup.h"
 #include "harness/plural.h"
+#include "harness/reduce/store.h"
 #include "harness/replay/judgement.h"
 #include "harness/replay/line_diff.h"
 #include "harness/replay/scene.h"
@@ -86,6 +88,14 @@ void print_versions(const replay::OutsideTarget& recorded) {
   if (present.version != recorded.version) fmt::print("found with: {}\n", recorded.version);
 }
 
+// Nothing, unless `path` is a finding's folder.
+void name_reduced_case(const std::string& path) {
+  if (const std::optional<replay::Case> reduced = reduce::load_reduced(path)) {
+    const std::filesystem::path file = std::filesystem::path(path) / ("reduced." + reduced->extension);
+    fmt::print("reduced: {}\n", replay::repro_command(file.string(), *reduced));
+  }
+}
+
 class ReproRun {
  public:
   explicit ReproRun(const Arguments& arguments) : arguments_(arguments) {}
@@ -122,6 +132,7 @@ class ReproRun {
     }
     if (replayed.against && !replay::obstacle_to(replayed)) print_versions(*replayed.against);
     if (!replayed.faults.empty()) fmt::print("planted: {}\n", fmt::join(replayed.faults, ", "));
+    if (judgement.finding != nullptr) name_reduced_case(path);
     fmt::print("{}: {}: {}\n", path, name_of(judgement.outcome), judgement.why);
   }
 

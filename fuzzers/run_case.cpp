@@ -82,7 +82,8 @@ void report(const Finding& finding, const replay::Case& failing) {
     // that are much alike for one bug, unless they have this mark.
     fail(("FuzzerHash=" + finding.signature()).c_str());
   }
-  if (const auto saved = save_finding(*settings.out, finding, failing); !saved) give_up(saved.error());
+  const auto saved = save_finding(*settings.out, finding, failing, Proof::kSeenOnce);
+  if (!saved) give_up(saved.error());
   ++settings.board->findings;
 }
 

@@ -94,14 +94,14 @@ Done replace_case(const fs::path& folder, Record& record, const replay::Case& fa
   return write_whole_file(folder / "report.txt", finding_report(folder, failing));
 }
 
-bool is_better(const fs::path& folder, const Record& record, const replay::Case& failing) {
+bool is_better(const fs::path& folder, const Record& record, const replay::Case& failing, Proof proof) {
   if (record.is_null() || standing_of(record) != Standing::kSound) return true;
   // What an outside target did in another version says little.
   const Record::json_pointer version("/against/version");
   if (failing.against && record.contains(version) && record.at(version) != failing.against->version) return true;
   std::error_code missing;
   const uintmax_t kept_size = fs::file_size(shader_path(folder, record), missing);
-  return missing || failing.shader.size() < kept_size;
+  return missing || (proof == Proof::kRepeats && failing.shader.size() < kept_size);
 }
 
 SavedFinding summary_of(const fs::path& folder, Record& record) {
@@ -119,7 +119,7 @@ SavedFinding summary_of(const fs::path& folder, Record& record) {
 }  // namespace
 
 std::expected<SavedFinding, std::string> save_finding(const std::string& out, const Finding& finding,
-                                                      const replay::Case& failing) {
+                                                      const replay::Case& failing, Proof proof) {
   const fs::path folder = fs::path(out) / "findings" / finding.signature();
   replay::Case kept = failing;
   kept.finding = finding;
@@ -136,7 +136,7 @@ std::expected<SavedFinding, std::string> save_finding(const std::string& out, co
 
   const uint64_t count = record->is_null() ? 1 : (*record)["count"].get<uint64_t>() + 1;
   Done saved;
-  if (is_better(folder, *record, kept)) {
+  if (is_better(folder, *record, kept, proof)) {
     saved = replace_case(folder, *record, kept, count);
   } else {
     (*record)["count"] = count;
@@ -166,6 +166,17 @@ Done mark_finding(const std::string& folder, Standing standing) {
     if (named == standing) (*record)[key] = true;
   }
   return replay::write_record(fs::path(folder) / replay::kFindingRecord, *record);
+}
+
+// It is moved away first, so that a death leaves no half of a finding.
+Done remove_finding(const std::string& out, const std::string& signature) {
+  const fs::path folder = fs::path(out) / "findings" / signature;
+  const fs::path removed = out + "/removed.partial";
+  std::error_code error;
+  fs::remove_all(removed, error);
+  if (!error && fs::exists(folder, error)) fs::rename(folder, removed, error);
+  if (!error) fs::remove_all(removed, error);
+  return error ? std::unexpected(fmt::format("cannot remove {}: {}", folder.string(), error.message())) : Done();
 }
 
 std::string finding_report(const std::string& folder, const replay::Case& failing) {

@@ -1,7 +1,7 @@
 // The folders that findings are kept in, one for each signature:
 //
 //   OUT/findings/SIGNATURE/finding.json   what failed, how often, and the options that replay it
-//                          shader.EXT     the smallest shader that has shown it
+//                          shader.EXT     a shader that shows it
 //                          include/       the files that the shader includes, if any
 //                          report.txt     the report, ending with the command that replays it
 
@@ -36,15 +36,22 @@ struct SavedFinding {
   Standing standing = Standing::kSound;
 };
 
-// Counts the case, and keeps it if it is the smallest with its signature. Several processes may share one `out`.
+// A fuzz target's case may have failed only because of what its process ran before.
+enum class Proof : bool { kSeenOnce, kRepeats };
+
+// Counts the case, and keeps it if it is the first with its signature, or the smallest that repeats. Several processes
+// may share one `out`.
 std::expected<SavedFinding, std::string> save_finding(const std::string& out, const Finding& finding,
-                                                      const replay::Case& failing);
+                                                      const replay::Case& failing, Proof proof = Proof::kRepeats);
 
 // For a caller that replays no earlier finding, before it saves a case: runs the case that `out` has of `finding`, if
 // any, and has it give way if it no longer shows that.
 Done question_kept_case(const std::string& out, const Finding& finding);
 
 Done mark_finding(const std::string& folder, Standing standing);
+
+// If `out` has it.
+Done remove_finding(const std::string& out, const std::string& signature);
 
 // What report.txt holds, for a case that has a finding and is kept in `folder`.
 std::string finding_report(const std::string& folder, const replay::Case& failing);

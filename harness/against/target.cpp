@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <system_error>
 #include <utility>
 
@@ -42,6 +44,15 @@ std::expected<std::string, std::string> vulkan_program() {
       fmt::format("there is no shakedown-vulkan in {}; install Vulkan's headers (on Debian, libvulkan-dev), and build "
                   "again",
                   folder.string()));
+}
+
+// Every case asks. A program that has been found is looked for again only if it has gone, or PATH has changed.
+std::optional<std::string> find_program_once(const CommandLine& names) {
+  static std::map<std::pair<std::string, CommandLine>, std::optional<std::string>> found;
+  const char* const folders = std::getenv("PATH");
+  std::optional<std::string>& path = found[{folders != nullptr ? folders : "", names}];
+  if (!path || access(path->c_str(), X_OK) != 0) path = find_program(names);
+  return path;
 }
 
 // Such a script is found, and would seem to refuse every shader.
@@ -113,7 +124,7 @@ std::expected<Target, std::string> parse_target(std::string_view name) {
 
 std::expected<std::string, std::string> program_of(const Target& target) {
   const auto on_path = [](const CommandLine& names, std::string_view what) -> std::expected<std::string, std::string> {
-    if (auto path = find_program(names)) return *path;
+    if (auto path = find_program_once(names)) return *path;
     return std::unexpected(fmt::format("there is no program {}{}; install {}", names.front(),
                                        names[0].contains('/') ? "" : " on PATH", what));
   };

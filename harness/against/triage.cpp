@@ -1,7 +1,5 @@
 #include "harness/against/triage.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <utility>
@@ -54,23 +52,21 @@ Done save_later_reduction(const std::string& out, const std::string& folder, con
     return lock ? write_reduced(folder, reduction.best) : std::unexpected(lock.error());
   }
   if (const auto saved = save_with_reduced(out, original, reduction); !saved) return std::unexpected(saved.error());
-  // It is moved away first, so that a death leaves no half of a finding.
-  const std::string outdated = out + "/unreduced.partial";
-  std::error_code error;
-  std::filesystem::rename(folder, outdated, error);
-  if (!error) std::filesystem::remove_all(outdated, error);
-  return error ? std::unexpected(fmt::format("cannot remove {}: {}", folder, error.message())) : Done();
+  return remove_finding(out, std::filesystem::path(folder).filename());
 }
 
 std::expected<Triage::Left, std::string> Triage::take(const replay::Case& failing, const reduce::CaseOptions& options) {
   Left left = Left::kNothing;
+  // Counting a twin is quick, and adds no finding. During a reduction, other targets may have added some.
+  bool is_known_stale = true;
   for (const replay::Case& piece : failing_pieces(failing, options)) {
-    if (const Done read = read_known(); !read) return std::unexpected(read.error());
+    if (const Done read = is_known_stale ? read_known() : Done(); !read) return std::unexpected(read.error());
     const replay::Case* twin = likely_twin(piece);
     const Clock::time_point now = Clock::now();
     const bool is_worth_it = twin == nullptr || time_on_twins_ * kTimeOverTimeOnTwins < now - start_;
     const std::optional<reduce::Reduction> reduction =
         is_worth_it ? std::optional(shrink(piece, options)) : std::nullopt;
+    is_known_stale = is_worth_it;
     if (twin != nullptr) time_on_twins_ += Clock::now() - now;
 
     // What is half reduced is worth a folder only as the first of its kind.

@@ -8,10 +8,12 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <tuple>
 #include <vector>
 
 #include "core/support/hash.h"
+#include "harness/against/signature.h"
 #include "harness/campaign/corpus.h"
 #include "harness/campaign/record.h"
 #include "harness/findings.h"
@@ -111,6 +113,13 @@ class Merger {
       if (version->rank() < best->second.rank()) best->second = *version;
       counts_[saved.signature] = std::max(counts_[saved.signature], saved.count);
     }
+    for (const auto& [id, run] : *runs) {
+      for (const auto& [signature, cases] : run.seen) {
+        if (!std::ranges::binary_search(*findings, signature, {}, &SavedFinding::signature)) {
+          removed_since_[signature].insert(id);
+        }
+      }
+    }
     folders_.push_back(folder);
     return {};
   }
@@ -123,7 +132,11 @@ class Merger {
       if (done && folder != out_) done = copy_corpus(folder + "/corpus");
     }
     for (const auto& [signature, version] : findings_) {
-      if (done) done = write_finding(version);
+      if (done && !is_superseded(version)) done = write_finding(version);
+    }
+    // After those that take their places, so that a death loses no bug.
+    for (const auto& [signature, version] : findings_) {
+      if (done && is_superseded(version)) done = remove_finding(out_, signature);
     }
     return done ? write_runs(out_, runs_) : done;
   }
@@ -143,6 +156,18 @@ class Merger {
       if (Done written = write_whole_file(copy, *contents); !written) return written;
     }
     return {};
+  }
+
+  // An `unreduced` finding gives way to its true signature. A folder that has lost it, but has the record of a run that
+  // saw it, has done that for the run's cases.
+  bool is_superseded(const Version& version) const {
+    const std::string& signature = version.saved.signature;
+    const auto removed = removed_since_.find(signature);
+    if (removed == removed_since_.end() || !version.kept || !against::is_unreduced(*version.kept->finding))
+      return false;
+    return std::ranges::all_of(runs_, [&](const auto& run) {
+      return !run.second.seen.contains(signature) || removed->second.contains(run.first);
+    });
   }
 
   // Counts cannot be added folder by folder, as two may share a run. A finding may also have been saved by no run.
@@ -182,7 +207,8 @@ class Merger {
   std::vector<std::string> folders_;
   Runs runs_;
   std::map<std::string, Version> findings_;
-  std::map<std::string, uint64_t> counts_;  // The largest in any one folder.
+  std::map<std::string, uint64_t> counts_;                      // The largest in any one folder.
+  std::map<std::string, std::set<std::string>> removed_since_;  // The runs that saw what some folder no longer has.
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Joins the folders of campaigns. The result does not depend on their order, on how they were grouped, or on how often
-// each comes, because every part is a union: where two folders have the same name, a fixed order picks one.
+// each comes, because every part is a union: where two folders have the same name, a fixed order picks one. Only
+// an `unreduced` finding is left out, once the folders have reduced all its cases; in two steps it may outlast that.
 
 #pragma once
 

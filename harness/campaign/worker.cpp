@@ -176,7 +176,7 @@ Done Worker::record_death(int wait_status, bool timed_out) {
     if (auto again = crash_with_whole_stacks(step, input); again && again->rule == crash.rule)
       crash = std::move(*again);
   }
-  const auto saved = save_finding(options_.out, crash, failing);
+  const auto saved = save_finding(options_.out, crash, failing, Proof::kSeenOnce);
   if (!saved) return std::unexpected(saved.error());
   board_->mark_input_fatal();
   ++board_->findings;

@@ -53,6 +53,9 @@ TEST_F(Program, ReducesAFindingAndKeepsIt) {
   write("check.sh", outcome.out.substr(outcome.out.find("shakedown check")));
   EXPECT_THAT(shell("head -1 check.sh | sh").out, HasSubstr("wrong-owner after lower_vars_to_ssa"));
   EXPECT_EQ(shakedown("repro 'my out'/findings/*/reduced.comp").status, 1);
+  EXPECT_THAT(shakedown("repro 'my out'").out,
+              ContainsRegex("\nreduced: shakedown repro 'my out/findings/[^/]*/reduced.comp'\n"));
+  EXPECT_THAT(shakedown("repro corpus/regressions").out, Not(HasSubstr("reduced:")));
   EXPECT_EQ(shakedown("repro corpus/regressions").status, 1);
   EXPECT_EQ(shakedown("repro corpus/regressions --fault none").status, 0);
 }

@@ -121,6 +121,18 @@ exec {} "$@")",
   EXPECT_EQ(checked("spirv-opt:--ccp", kSum), "pass");
 }
 
+TEST_F(Compilers, AreLookedForAgainOnlyWhenTheyHaveGone) {
+  const Target target = parse_target("spirv-opt").value();
+  const std::string installed = program_of(target).value();
+  const std::string ours = script("spirv-opt", "");
+  put_scripts_on_path();
+  EXPECT_EQ(program_of(target).value(), ours);
+  std::filesystem::remove(ours);
+  EXPECT_EQ(program_of(target).value(), installed);
+  script("spirv-opt", "");
+  EXPECT_EQ(program_of(target).value(), installed);
+}
+
 TEST_F(Compilers, APassThatIsAskedToChangeAValueIsNoBug) {
   const std::string shader = compute("w[0] = w[1] + k;").insert(13, "layout(constant_id = 0) const uint k = 3u;\n");
   EXPECT_EQ(checked("spirv-opt:--set-spec-const-default-value 0:5", shader), "pass");

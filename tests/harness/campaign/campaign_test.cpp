@@ -442,7 +442,7 @@ TEST_F(Campaign, KeepsACorpusInAFolderThatStartsWithADash) {
 }
 
 TEST_F(Campaign, StartsFromTheUsersShadersWithTheUsersPasses) {
-  // A folder keeps its smallest shader, so this is smaller than any that is generated.
+  // A folder keeps its first shader, and the corpus is run before any is generated.
   const std::string shader = "void main(){float users_own[2];gl_FragDepth=users_own[int(gl_FrontFacing)];}";
   const std::string mine = folder + "/mine";
   ASSERT_TRUE(make_folder(mine) && write_whole_file(mine + "/a.frag", shader) &&
@@ -512,6 +512,15 @@ std::string target_on_an_array(const std::string& folder, std::string_view varia
 TEST_F(Campaign, ACaseThatIsRunAgainAtOnceCountsOnce) {
   EXPECT_EQ(shell(target_on_an_array(folder, "SHAKEDOWN_OUT=out", "-runs=2")).first, 0);
   EXPECT_EQ(saved_findings(options.out).value().at(0).count, 1U);
+}
+
+TEST_F(Campaign, ACaseThatWasSeenOnceDoesNotReplaceOneThatRepeats) {
+  replay::Case repeats = case_with_an_array();
+  repeats.shader += "// Larger than the one that the target has.";
+  const std::string kept = save_finding(options.out, *repeats.finding, repeats).value().folder;
+  shell(target_on_an_array(folder, "SHAKEDOWN_OUT=out", ""));
+  EXPECT_EQ(saved_findings(options.out).value().at(0).count, 2U);
+  EXPECT_EQ(replay::load_case(kept).value().shader, repeats.shader);
 }
 
 TEST_F(Campaign, MinimisingACrashHoldsToItsSignatureAndItsLength) {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 
+#include "harness/against/signature.h"
 #include "harness/campaign/corpus.h"
 #include "harness/reduce/store.h"
 #include "harness/replay/record.h"
@@ -145,6 +146,31 @@ TEST_F(Merge, KeepsAFindingWhosePassIsGoneUntilOneComesThatCanBeReplayed) {
   save("new", bug(""), "22");
   ASSERT_TRUE(merge({"new"}, "out"));
   EXPECT_EQ(read(fmt::format("out/findings/{}/shader.comp", bug("").signature())), "22");
+}
+
+TEST_F(Merge, DoesNotBringBackAnUnreducedFindingThatAShardHasReduced) {
+  const Finding unreduced = against::signed_as_unreduced(bug("outside: |"));
+  const auto signatures_in = [&](std::string_view name) {
+    std::vector<std::string> signatures;
+    const std::vector<SavedFinding> findings = saved_findings(at(name)).value();
+    for (const SavedFinding& finding : findings) signatures.push_back(finding.signature);
+    return signatures;
+  };
+  add_run("night", {unreduced, bug("ours")});
+  for (const char* shard : {"reduces", "idles", "sees"}) ASSERT_TRUE(merge({"night"}, shard));
+  add_run("reduces", {bug("outside: | udiv")});
+  for (const Finding& lost : {unreduced, bug("ours")}) ASSERT_TRUE(remove_finding(at("reduces"), lost.signature()));
+  add_run("idles", {});
+  add_run("sees", {unreduced});
+
+  ASSERT_TRUE(merge({"idles", "reduces"}, "night") && merge({"reduces", "idles"}, "other"));
+  EXPECT_THAT(signatures_in("night"),
+              testing::UnorderedElementsAre(bug("ours").signature(), bug("outside: | udiv").signature()));
+  EXPECT_EQ(files_of("other"), files_of("night"));
+
+  // A new case may be another bug.
+  ASSERT_TRUE(merge({"sees"}, "night"));
+  EXPECT_THAT(signatures_in("night"), testing::Contains(unreduced.signature()));
 }
 
 TEST_F(Merge, TakesAFolderThatHasOnlyItsSums) {
