@@ -8,8 +8,7 @@
 #include "harness/own_road.h"
 #include "harness/pass_runner.h"
 #include "harness/piglit/config.h"
-#include "harness/roads.h"
-#include "oracles/open_constants.h"
+#include "harness/road_excuses.h"
 
 namespace shakedown {
 namespace {
@@ -119,22 +118,7 @@ class GlslCheck {
     const Verdict verdict = check_glslang_module(*words, options).first;
     if (verdict == Verdict::kFinding) return;
     if (verdict == Verdict::kPass && result_.verdict == Verdict::kUnsupported) result_.settle();
-    CheckResult comparison;
-    compare_roads(ours, *words, options_, comparison);
-    const bool is_excused = !comparison.findings.empty() && (has_open_constant() || depends_on_host());
-    if (!is_excused) result_.absorb(std::move(comparison));
-  }
-
-  bool depends_on_host() const {
-    const Expected<glsl::Census> census = census_of({input_.path, input_.contents}, input_.stage, load_options_);
-    return census && census->depends_on_host;
-  }
-
-  bool has_open_constant() const {
-    const glsl::ast::UnitPtr unit =
-        glsl::parse({input_.path, input_.contents}, parse_options(input_.stage, flavour_, load_options_)).value();
-    const std::array<const glsl::ast::Unit*, 1> units = {unit.get()};
-    return evaluates_an_open_constant([&] { SHAKEDOWN_ASSERT(glsl::compile(units).has_value()); });
+    compare_roads_with_excuses({input_, load_options_, flavour_}, ours, *words, options_, result_);
   }
 
   std::pair<Verdict, std::string> check_glslang_module(const Words& words, const CheckOptions& options) {

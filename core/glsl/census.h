@@ -17,10 +17,6 @@ struct Census {
   size_t tokens_made = 0;   // By the preprocessor, on the way.
   size_t type_members = 0;  // The most in one struct or block, nested ones included. It may count too many.
   size_t type_depth = 0;    // Of structs in structs.
-
-  // A directive computes past 32 bits, or a literal such as 1.00000001 looks exact once it is rounded to a float. GLSL
-  // leaves both precisions to the host, so two front ends may rightly differ.
-  bool depends_on_host = false;
 };
 
 // It only preprocesses, and so takes a shader that needs an extension which we lack.

@@ -246,6 +246,7 @@ TEST(CheckGlsl, AllowsForThePrecisionOfTheHost) {
     const CheckResult result = check_compute(text);
     EXPECT_EQ(told(result), "pass ") << text;
     EXPECT_THAT(result.roads, ElementsAre("own", "glslang"));
+    EXPECT_THAT(result.roads_excused, StartsWith("they agree"));
   }
 }
 

@@ -1,10 +1,6 @@
 #include "core/glsl/census.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
@@ -15,21 +11,6 @@ namespace shakedown::glsl {
 namespace {
 
 using syntax::Token;
-
-double leading_double(std::string_view text) {
-  double value = 0;
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return value;
-}
-
-bool hides_its_rounding(std::string_view number) {
-  const bool is_float =
-      number.find_first_of(".eE") != std::string_view::npos && number.find_first_of("xXlLhH") == std::string_view::npos;
-  const double written = leading_double(number);
-  if (!is_float || written >= 0x1p24) return false;
-  const auto rounded = static_cast<float>(written);
-  return rounded != written && leading_double(fmt::format("{}", rounded)) == rounded;
-}
 
 // The signs and commas of a table of constants do not.
 bool lengthens_chain(const Token& before, const Token& token) {
@@ -95,7 +76,6 @@ Census census_of(std::span<const Token> tokens) {
   }
   census.numbers = numbers.size();
   census.functions = functions.size();
-  census.depends_on_host = std::ranges::any_of(numbers, hides_its_rounding);
   return census;
 }
 
@@ -107,7 +87,6 @@ Expected<Census> take_census(const Source& source, const ParseOptions& options) 
     const syntax::Preprocessed text = syntax::preprocess(*unit, source, options, syntax::MissingExtensions::kPassOver);
     Census census = census_of(text.tokens);
     census.tokens_made = text.tokens_made;
-    census.depends_on_host |= text.has_wide_arithmetic;
     measure_types(text.tokens, census);
     return census;
   } catch (Failure& failure) {
