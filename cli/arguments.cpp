@@ -6,13 +6,14 @@
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <cstdlib>
+#include <memory>
 #include <thread>
 
 #include "cli/commands.h"
 #include "cli/commit.h"
+#include "cli/help.h"
 #include "cli/option_values.h"
 #include "cli/shared_options.h"
 #include "harness/extensions.h"
@@ -84,7 +85,7 @@ void add_compile(CLI::App& program, Arguments& arguments) {
   command.one_file();
   command->add_option("--emit", arguments.emit, "What to write (default ssa)")
       ->check(CLI::IsMember({"tree", "ssa", "spirv", "owners"}));
-  command->add_option("-o", arguments.out, "In place of standard output")->type_name("FILE");
+  command->add_option("-o,--out", arguments.out, "In place of standard output")->type_name("FILE");
   command.pass_options("In place of the standard pipeline; or `none`");
   command.language_options();
 }
@@ -93,7 +94,9 @@ void add_generate(CLI::App& program, Arguments& arguments) {
   Command command(program, arguments, generate, "generate", "Write random valid shaders", R"(
   shakedown generate --language glsl --count 100 --out shaders
   shakedown generate --language spirv --stage comp --seed 7 --out shaders)");
-  command->add_option("--language", arguments.language)->required()->check(CLI::IsMember({"glsl", "spirv"}));
+  command->add_option("--language", arguments.language, "What they are written in")
+      ->required()
+      ->check(CLI::IsMember({"glsl", "spirv"}));
   command->add_option("--out", arguments.out, "The folder to write to")->type_name("DIR")->required();
   command->add_option("--count", arguments.count, "How many (default 1)")
       ->type_name("N")
@@ -180,7 +183,9 @@ void add_lifetimes(CLI::App& program, Arguments& arguments) {
   Command diff(group, arguments, diff_lifetimes, "diff", "Compare two records; exit 1 on a regression", R"(
   shakedown lifetimes diff old.json new.json
   shakedown lifetimes diff old.json new.json --tolerance 0 --markdown)");
-  diff->add_option("RECORDS", arguments.paths, "The old one, and then the new")->required()->expected(2);
+  const auto add_path = [&arguments](const std::string& path) { arguments.paths.push_back(path); };
+  diff->add_option_function<std::string>("OLD", add_path, "The record from before the change")->required();
+  diff->add_option_function<std::string>("NEW", add_path, "The record from after it")->required();
   diff.parsed_into(arguments.tolerance, parse_percentage, "--tolerance", "PERCENT",
                    "By which a figure may grow (default 5)");
   CLI::Option* json = diff->add_flag("--json", arguments.json, "Print one object");
@@ -234,6 +239,8 @@ std::expected<Arguments, ExitStatus> parse_arguments(int argc, const char* const
   arguments.jobs = std::max(1U, std::thread::hardware_concurrency());
   CLI::App program("Tests and fuzzes shader-compiler passes, and names the one at fault.", program_name());
   program.set_version_flag("--version", fmt::format("shakedown {} ({})", SHAKEDOWN_VERSION, kCommit));
+  program.formatter(std::make_shared<Help>());
+  program.failure_message(describe_wrong_call);
   program.require_subcommand(0, 1);
   for (const auto add : {add_check, add_run, add_compile, add_generate, add_fuzz, add_merge, add_report, add_repro,
                          add_reduce, add_lifetimes, add_list})

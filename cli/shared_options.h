@@ -59,7 +59,9 @@ class Command {
 
   void language_options() {
     stage("The stage of GLSL whose name does not say it");
-    app_.add_flag("!--no-validate", arguments_.load.validate, "Read SPIR-V without asking the validator first");
+    app_.add_flag_callback(
+        "--no-validate", [&load = arguments_.load] { load.validate = false; },
+        "Read SPIR-V without asking the validator first");
     parsed("--road", "ROAD", "Take GLSL through this front end only",
            [&load = arguments_.load](const std::string& name) {
              load.roads = name == "own" ? Roads::kOwn : Roads::kGlslang;

@@ -224,7 +224,10 @@ TEST_F(Program, NamesTheCauseOfAWrongCall) {
   write("empty/notes.txt", "");
   for (const auto& [arguments, cause] : std::initializer_list<std::pair<const char*, const char*>>{
            {"", "Usage"},
-           {"polish", "polish"},
+           {"polish it", "no command 'polish'"},
+           {"lifetimes polish", "no command 'polish'"},
+           {"lifetimes diff old.json", "NEW is required"},
+           {"run loop.comp --against spirv-opt", "no option --against here\nSee `shakedown run --help`"},
            {"check", "needs a file"},
            {"check absent.comp", "absent.comp: No such file"},
            {"check empty", "no shader under empty"},
