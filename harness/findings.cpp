@@ -190,6 +190,7 @@ std::expected<std::vector<SavedFinding>, std::string> saved_findings(const std::
   for (const fs::directory_entry& entry : fs::directory_iterator(fs::path(out) / "findings", no_folder)) {
     auto record = record_in(entry.path());
     if (!record) return std::unexpected(record.error());
+    if (const Done known = reduce::check_reduced_format(entry.path()); !known) return std::unexpected(known.error());
     if (!record->is_null()) findings.push_back(summary_of(entry.path(), *record));
   }
   std::ranges::sort(findings, {}, &SavedFinding::signature);

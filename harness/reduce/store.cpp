@@ -36,9 +36,15 @@ std::set<fs::path> reduced_shaders(const fs::path& folder) {
 
 }  // namespace
 
+Done check_reduced_format(const std::string& folder) {
+  const auto record = replay::read_record(reduced_file(folder, "json"));
+  return record || !record.error().needs_other_version ? Done() : std::unexpected(record.error().message);
+}
+
 std::expected<std::string, std::string> save_reduced(const std::string& folder, const replay::Case& reduced) {
   const std::set<fs::path> earlier = reduced_shaders(folder);
-  Done done = make_folder(folder);
+  Done done = check_reduced_format(folder);
+  if (done) done = make_folder(folder);
   if (done) done = replay::save_case(folder, kReducedName, reduced);
   if (done) done = write_assembly(folder, kReducedName, reduced);
   if (!done) return std::unexpected(done.error());

@@ -10,6 +10,9 @@
 
 namespace shakedown::reduce {
 
+// Fails if a later release has reduced the folder's case, as what it left cannot be read here and must not be lost.
+Done check_reduced_format(const std::string& folder);
+
 // Writes FOLDER/reduced.EXT, FOLDER/reduced.json, and for a module FOLDER/reduced.spvasm, in place of any earlier
 // reduced case. Gives the shader's path.
 std::expected<std::string, std::string> save_reduced(const std::string& folder, const replay::Case& reduced);
