@@ -51,6 +51,16 @@ TEST_F(TwoBugs, WrittenSuppressionsSilenceTheNextRun) {
   EXPECT_THAT(run("suppressions=known"), IsSilent());
 }
 
+TEST_F(TwoBugs, TheSuppressionsAndOptionsOfTheFirstReleaseStillServe) {
+  EXPECT_THAT(run("suppressions=\"" SHAKEDOWN_SOURCE_DIR "/tests/formats/1/ralloc.supp\""), IsSilent());
+  const std::string help = run("help=1").errors;
+  for (const std::string name :
+       {"checks", "suppressions", "write_suppressions", "lifetimes", "log_path", "halt_on_error", "exitcode", "leaks",
+        "stack_depth", "fill", "quarantine_mb", "frozen_kb"}) {
+    EXPECT_THAT(help, HasSubstr("\n  " + name + "="));
+  }
+}
+
 TEST_F(TwoBugs, OptionsSetTheStatusTheLogAndTheDepth) {
   EXPECT_EQ(run("exitcode=23").status, 23);
   EXPECT_THAT(run("exitcode=0, log_path=log"), IsSilent());

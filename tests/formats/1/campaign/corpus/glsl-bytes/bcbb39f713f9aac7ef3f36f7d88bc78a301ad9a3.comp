@@ -1,0 +1,1 @@
+#vn10#versi‘‘ßËÊÏõŠout(TsticeÛ=uffet 
