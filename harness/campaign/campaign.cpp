@@ -90,9 +90,11 @@ class Campaign {
   }
 
   Done resume() {
-    workspace_.remove_partial_files();
+    // All is read first, so that a folder of a newer format is left as it is.
+    if (const auto runs = read_runs(options_.out); !runs) return std::unexpected(runs.error());
     const auto findings = saved_findings(options_.out);
     if (!findings) return std::unexpected(findings.error());
+    workspace_.remove_partial_files();
     for (const SavedFinding& finding : *findings) {
       earlier_counts_[finding.signature] = finding.count;
       if (Done asked = reviewer_.ask_about_earlier(finding); !asked) return asked;

@@ -154,7 +154,10 @@ std::expected<StoredRun, std::string> read_run(const std::string& path) {
   run.text = std::move(*text);
   try {
     const Json record = parse_run(run.text);
-    if (record.at("format") != kFormat) return std::unexpected(fmt::format("{} is not of format {}", path, kFormat));
+    if (const int format = record.at("format"); format > kFormat) {
+      return std::unexpected(
+          fmt::format("{} has format {}, which needs a newer shakedown: this one reads {}", path, format, kFormat));
+    }
     read_tally(record, run);
     read_story(record, run);
   } catch (const Json::exception& error) {

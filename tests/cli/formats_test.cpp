@@ -142,7 +142,7 @@ class NewerSamples : public Samples {
     for (const std::string& call : calls) {
       const Outcome outcome = shakedown(call);
       EXPECT_EQ(outcome.status, 2) << call;
-      EXPECT_THAT(outcome.errors, AllOf(HasSubstr(file), HasSubstr("format"))) << call;
+      EXPECT_THAT(outcome.errors, AllOf(HasSubstr(file), HasSubstr("needs a newer shakedown"))) << call;
       EXPECT_EQ(shell("diff -r before campaign").out, "") << call;
     }
   }
@@ -155,7 +155,8 @@ TEST_F(NewerSamples, AreRefusedAndLeftAsTheyAre) {
                      "fuzz --time 0.1 --out campaign"});
   }
   for (const char* record : {"campaign/campaign.json", kFirstRun}) {
-    expect_refusals(record, {"merge outside --out campaign", "report campaign", "check loop.comp --out campaign"});
+    expect_refusals(record, {"merge outside --out campaign", "report campaign", "check loop.comp --out campaign",
+                             "fuzz --time 0.1 --out campaign"});
   }
   expect_refusals("lifetimes.json", {"lifetimes show lifetimes.json"});
 }

@@ -482,7 +482,7 @@ TEST_F(Campaign, NamesWhatStopsItFromRunning) {
 
   options = good;
   ASSERT_TRUE(write_whole_file(good.out + "/campaign.json", R"({"format": 2})"));
-  EXPECT_THAT(error(), HasSubstr("is not of format 1"));
+  EXPECT_THAT(error(), HasSubstr("needs a newer shakedown"));
   const auto lock = FolderLock::take(good.out, FolderLock::IfHeld::kFail);
   EXPECT_THAT(error(), HasSubstr("in use"));
 }
