@@ -13,6 +13,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <unordered_set>
@@ -59,9 +60,17 @@ class Body::Switch {
   void add_statement(const ast::Statement& statement) {
     if (cases_.empty()) error(statement.location, "a switch must start with a label");
     cases_.back().has_statements = true;
-    const Detour detour(context_, cases_.back().branch->then_block());
+    tree::Block& block = cases_.back().branch->then_block();
+    const tree::Node* earlier = block.children().last();
+    const Detour detour(context_, block);
     body_.add(statement);
-    if (statement.kind == ast::Statement::Kind::kDeclaration) keep_constants(*statement.declaration);
+    if (!declares_only_constants(statement)) return;
+
+    // A constant has its value in the later cases too, though the way to them skips its initialiser.
+    while (tree::Node* added = earlier != nullptr ? earlier->next() : block.children().first()) {
+      added->remove();
+      loop_.block().insert(&loop_, *added);
+    }
   }
 
   // Now that all labels are known, each case gets its condition.
@@ -89,16 +98,14 @@ class Body::Switch {
     bool has_statements = false;
   };
 
-  // A constant has its value in the later cases too, though the way to them skips its initialiser.
-  void keep_constants(const ast::Declaration& declaration) {
-    if (declaration.kind != ast::Declaration::Kind::kVariables) return;
-    const Detour before_loop(context_, {&loop_.block(), &loop_});
-    for (const ast::Declarator& declarator : declaration.declarators) {
-      tree::Variable& variable = *context_.symbols.find(declarator.name.view())->variable.variable;
-      const auto constant = context_.program.constants.find(&variable);
-      if (constant == context_.program.constants.end()) continue;
-      b_.assign(variable, b_.constant(*variable.type, constant->second->bits()));
-    }
+  bool declares_only_constants(const ast::Statement& statement) const {
+    if (statement.kind != ast::Statement::Kind::kDeclaration) return false;
+    const ast::Declaration& declaration = *statement.declaration;
+    return declaration.kind == ast::Declaration::Kind::kVariables &&
+           std::ranges::all_of(declaration.declarators, [&](const ast::Declarator& declarator) {
+             return context_.program.constants.contains(
+                 context_.symbols.find(declarator.name.view())->variable.variable);
+           });
   }
 
   void open_case(Location where) {
