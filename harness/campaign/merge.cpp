@@ -8,7 +8,6 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <set>
 #include <tuple>
 #include <vector>
 
@@ -116,7 +115,8 @@ class Merger {
     for (const auto& [id, run] : *runs) {
       for (const auto& [signature, cases] : run.seen) {
         if (!std::ranges::binary_search(*findings, signature, {}, &SavedFinding::signature)) {
-          removed_since_[signature].insert(id);
+          uint64_t& most = removed_since_[signature][id];
+          most = std::max(most, cases);
         }
       }
     }
@@ -166,7 +166,9 @@ class Merger {
     if (removed == removed_since_.end() || !version.kept || !against::is_unreduced(*version.kept->finding))
       return false;
     return std::ranges::all_of(runs_, [&](const auto& run) {
-      return !run.second.seen.contains(signature) || removed->second.contains(run.first);
+      const auto seen = run.second.seen.find(signature);
+      const auto reduced = removed->second.find(run.first);
+      return seen == run.second.seen.end() || (reduced != removed->second.end() && reduced->second >= seen->second);
     });
   }
 
@@ -207,8 +209,10 @@ class Merger {
   std::vector<std::string> folders_;
   Runs runs_;
   std::map<std::string, Version> findings_;
-  std::map<std::string, uint64_t> counts_;                      // The largest in any one folder.
-  std::map<std::string, std::set<std::string>> removed_since_;  // The runs that saw what some folder no longer has.
+  std::map<std::string, uint64_t> counts_;  // The largest in any one folder.
+
+  // For what some folder no longer has: the runs that saw it, and how often they had by then.
+  std::map<std::string, std::map<std::string, uint64_t>> removed_since_;
 };
 
 }  // namespace
