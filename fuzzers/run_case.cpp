@@ -137,7 +137,8 @@ int run_case(std::string_view input, RuleCounters& rule_counters) {
   if (settings.passes) options.passes = settings.passes;
   board.input.set(input);
   board.passes.set(options.passes ? to_string(*options.passes) : "");
-  const CheckResult result = target.language_of(input).check(input, options);
+  const CheckResult result = check_comparing_last(
+      options, [&](const CheckOptions& each) { return target.language_of(input).check(input, each); });
   announce_step(kFreeStep);
 
   case_counter.count_rules(rule_counters);

@@ -64,6 +64,7 @@ void CheckResult::absorb(CheckResult other) {
     counts.changes += theirs.changes;
     counts.garbage_bytes += theirs.garbage_bytes;
   }
+  is_in_doubt = is_in_doubt || other.is_in_doubt;
   compared += other.compared;
   compared_exactly += other.compared_exactly;
   compared_across_roads += other.compared_across_roads;
@@ -92,6 +93,17 @@ CheckResult check_module(std::span<const uint32_t> words, const CheckOptions& op
     if (result.verdict != earlier_verdict && !result.reason.empty()) result.reason.insert(0, place);
   }
   return result;
+}
+
+CheckResult check_comparing_last(const CheckOptions& options, FunctionRef<CheckResult(const CheckOptions&)> check) {
+  // A wrong value that a later pass happens to put right shows only in between, so the validator's sample looks there.
+  if (options.validate_output) return check(options);
+  CheckOptions hasty = options;
+  hasty.compare_each_pass = false;
+  CheckResult first = check(hasty);
+  if (first.findings.empty() && !first.is_in_doubt) return first;
+  CheckResult second = check(options);
+  return std::move(second.findings.empty() && !first.findings.empty() ? first : second);
 }
 
 CheckResult check_folder(void (*on_step)(std::string_view name)) {

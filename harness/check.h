@@ -27,6 +27,7 @@ struct CheckOptions {
   BehaviourOptions behaviour = {};
   bool validate_output = true;    // The validator costs milliseconds, so a fuzzer asks for it on a sample.
   bool heed_expectations = true;  // Of a [config] comment or a script. A mutant need not get what its seed states.
+  bool compare_each_pass = true;  // Or else behaviour is compared once, after them all. See check_comparing_last().
 
   // Hears the name of each step as it starts, so that a crash can be blamed on it.
   void (*on_step)(std::string_view name) = nullptr;
@@ -53,6 +54,7 @@ struct CheckResult {
   uint64_t compared = 0;
   uint64_t compared_exactly = 0;
   uint64_t compared_across_roads = 0;
+  bool is_in_doubt = false;        // Without `compare_each_pass`: the last form did not confirm the first.
   std::string roads_excused = {};  // Why it is no finding that the roads disagreed. Empty if they did not.
 
   // Takes this verdict, and its reason, if it outweighs the present one.
@@ -74,6 +76,10 @@ struct CheckResult {
 
 // Checks every entry point. The first finding ends the work on an entry point, as its IR can no longer be trusted.
 CheckResult check_module(std::span<const uint32_t> words, const CheckOptions& options = {});
+
+// Runs `check` with behaviour compared only after the last pass. After a finding, or unless every known value agrees
+// there, it runs it again with `options` as they are, so what is reported is what a replay will show.
+CheckResult check_comparing_last(const CheckOptions& options, FunctionRef<CheckResult(const CheckOptions&)> check);
 
 // Tries the constant folder by itself on every operation. `on_step` is as in CheckOptions.
 CheckResult check_folder(void (*on_step)(std::string_view name));

@@ -64,6 +64,7 @@ PassRunner::~PassRunner() {
   result_.compared += folding_.compared();
   result_.compared_exactly += folding_.compared_exactly();
   if (!behaviour_) return;
+  if (has_unconfirmed_change_) result_.is_in_doubt = true;
   result_.compared += behaviour_->compared();
   result_.compared_exactly += behaviour_->compared_exactly();
   if (std::string reason = behaviour_->inconclusive_reason(); !reason.empty()) {
@@ -216,6 +217,10 @@ bool PassRunner::run(const Pass& pass, ShaderView shader, FunctionRef<bool()> ru
 }
 
 bool PassRunner::keeps_behaviour(const Pass& pass, ShaderView shader, uint64_t rewrites) {
+  if (!options_.compare_each_pass) {
+    has_unconfirmed_change_ = true;
+    return true;
+  }
   std::optional<Finding> finding = behaviour_->check(shader);
   // Where a wrong value comes out is a matter of the shader. What tells one bug from another is what was rewritten.
   if (finding) {
@@ -274,7 +279,9 @@ void PassRunner::try_round_trip(std::span<const uint32_t> written, std::span<con
   // No module excuses a reader that breaks a rule. A change of behaviour may be either's doing.
   if (!survey_once(step, **back) || !holds(check_structure(**back)) || !behaviour_) return;
   enter(kWriteStep);
-  if (const std::optional<Finding> finding = behaviour_->check(**back)) {
+  if (has_unconfirmed_change_) {
+    has_unconfirmed_change_ = !behaviour_->confirms(**back);
+  } else if (const std::optional<Finding> finding = behaviour_->check(**back)) {
     report(finding->rule, "The shader behaves in another way once it is written and read back", finding->detail);
   }
 }

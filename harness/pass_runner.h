@@ -91,6 +91,7 @@ class PassRunner {
   std::vector<Pass> history_;  // The passes that have changed it.
   std::string_view step_;
   bool has_finding_ = false;
+  bool has_unconfirmed_change_ = false;
 };
 
 }  // namespace shakedown

@@ -43,7 +43,7 @@ RoadComparison check_agreement(const Translation& first, const Translation& seco
   for (const interpreter::Trial& trial : trials.defined) {
     machine.run(second.shader, trial.inputs, {options.step_budget}, second_run);
     if (!second_run.is_defined()) continue;
-    auto [differences, compared, compared_exactly] = compare(trial.inputs, trial.run.memory, second_run.memory);
+    auto [differences, compared, compared_exactly, lost] = compare(trial.inputs, trial.run.memory, second_run.memory);
     agreement.compared += compared;
     agreement.compared_exactly += compared_exactly;
     std::erase_if(differences, [](const auto& at) { return !disagree(at.type, at.before, at.after); });

@@ -88,6 +88,7 @@ struct BehaviourOracle::State {
       Comparison comparison = compare(before.inputs, before.run.memory, after.memory);
       compared += comparison.compared;
       compared_exactly += comparison.compared_exactly;
+      lost += comparison.lost;
       if (comparison.differences.empty()) return std::nullopt;
       differences = std::move(comparison.differences);
     }
@@ -125,6 +126,7 @@ struct BehaviourOracle::State {
   ssa::ShaderPtr original_ssa;
   uint64_t compared = 0;
   uint64_t compared_exactly = 0;
+  uint64_t lost = 0;
 };
 
 BehaviourOracle::BehaviourOracle(ShaderView original, const BehaviourOptions& options)
@@ -147,6 +149,14 @@ std::optional<Finding> BehaviourOracle::check(ShaderView shader) {
     std::swap(trials[index].run, run);
   }
   return std::nullopt;
+}
+
+bool BehaviourOracle::confirms(ShaderView shader) {
+  const uint64_t lost = state_->lost;
+  Run run;
+  return std::ranges::all_of(state_->trials.defined, [&](const Trial& trial) {
+    return !state_->check(shader, trial, run) && run.is_defined() && state_->lost == lost;
+  });
 }
 
 bool BehaviourOracle::would_object_to(ShaderView shader) {

@@ -26,6 +26,9 @@ class BehaviourOracle {
   // is compared with.
   std::optional<Finding> check(ShaderView shader);
 
+  // Whether check() would give no finding, and would compare every value that is known. The form is not remembered.
+  bool confirms(ShaderView shader);
+
   // Whether check() would give a finding. Nothing is counted or remembered.
   bool would_object_to(ShaderView shader);
 

@@ -21,8 +21,10 @@ void checked_case(State& state) {
   time_each_shader(state, [&](const Shader& shader) {
     CheckOptions options = {.behaviour = campaign::case_options(shader.text).behaviour};
     options.validate_output = ++count * campaign::kValidatedPercent % 100 < campaign::kValidatedPercent;
-    SHAKEDOWN_ASSERT(check_file("shader.comp", shader.text, campaign::self_contained(), options).verdict ==
-                     Verdict::kPass);
+    const auto check = [&](const CheckOptions& each) {
+      return check_file("shader.comp", shader.text, campaign::self_contained(), each);
+    };
+    SHAKEDOWN_ASSERT(check_comparing_last(options, check).verdict == Verdict::kPass);
   });
 }
 

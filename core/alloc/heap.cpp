@@ -151,6 +151,7 @@ Header& take_memory(size_t size, const Header* owner) {
     std::memset(block.bytes(), std::to_integer<int>(kPoison), block.size);
   }
   ASAN_POISON_MEMORY_REGION(block.bytes(), footprint(block.size) - sizeof(Header));
+  static_assert(capacity_of(size_class_of(kLargestInSharedChunk + 1)) >= kChunkBytes, "no chunk is shorter");
   if (std::bit_cast<uintptr_t>(&block) - std::bit_cast<uintptr_t>(chunk_) >= sizeof(Chunk) + kChunkBytes) {
     flush();
     chunk_ = &chunk_of(block);

@@ -45,10 +45,14 @@ CheckResult run_here(const Case& replayed) {
   }
   const std::list<PlantedFault> faults = plant_faults(replayed.faults);
   if (replayed.against) return against::examine(replayed).result;
-  if (!replayed.target.empty() && replayed.extension == "spv" && !replayed.load.validate) {
-    return campaign::check_fuzzed_module(replayed.shader, replayed.options);
-  }
-  return check_file(replayed.file_name(), replayed.shader, replayed.load, replayed.options);
+  const auto check = [&](const CheckOptions& options) {
+    const bool is_fuzzed_module = !replayed.target.empty() && replayed.extension == "spv" && !replayed.load.validate;
+    return is_fuzzed_module ? campaign::check_fuzzed_module(replayed.shader, options)
+                            : check_file(replayed.file_name(), replayed.shader, replayed.load, options);
+  };
+  // The fuzzer may have come to its crash past a wrong value, which it had not yet looked for.
+  const bool is_fuzzers_crash = !replayed.target.empty() && replayed.finding && replayed.finding->oracle == "crash";
+  return is_fuzzers_crash ? check_comparing_last(replayed.options, check) : check(replayed.options);
 }
 
 IsolationOptions isolation_for(const Case& replayed) {

@@ -18,6 +18,7 @@ Agreement agreement_of(ValueType type, const Scalar& before, const Scalar& after
 void tally(const Difference& pair, Comparison& comparison) {
   const Agreement agreement = agreement_of(pair.type, pair.before, pair.after);
   if (agreement != Agreement::kNotCompared) ++comparison.compared;
+  if (agreement == Agreement::kNotCompared && is_known(pair.before)) ++comparison.lost;
   if (agreement == Agreement::kExact) ++comparison.compared_exactly;
   if (is_conflict(agreement)) comparison.differences.push_back(pair);
 }

@@ -22,6 +22,7 @@ struct Comparison {
   std::vector<Difference> differences;  // A discard or an emission comes before the outputs that it decides.
   uint64_t compared = 0;
   uint64_t compared_exactly = 0;
+  uint64_t lost = 0;  // Values that were known before, and cannot be compared now.
 };
 
 Comparison compare(const Inputs& inputs, const Memory& before, const Memory& after);

@@ -59,6 +59,7 @@ const void*& Walk::recent_like(const void* pointer) {
 }
 
 void Walk::settle_claims() {
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read.
   for (size_t next = 0; next < claims_.size(); ++next) {
     const Claim claim = claims_[next];
     const Header& part = alloc::header_of(claim.pointer);
@@ -122,8 +123,7 @@ void Walk::visit(const Header& block) {
 }
 
 void Walk::follow_references() {
-  for (size_t next = 0; next < references_.size(); ++next) {
-    const void* const* reference = references_[next];
+  for (const void* const* reference : references_) {
     const Header* target = alloc::find_block(*reference);
     if (target != nullptr && reached_.contains(*target)) continue;
     if (target == nullptr || target->state != alloc::State::kFrozen) {

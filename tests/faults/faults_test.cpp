@@ -25,21 +25,27 @@ const Witness* witness_of(Fault fault) {
   return nullptr;
 }
 
-CheckResult check_witness(const Witness& witness) {
+enum class Compared : bool { kAfterEachPass, kLast };
+
+CheckResult check_witness(const Witness& witness, Compared compared = Compared::kAfterEachPass) {
   LoadOptions load;
   load.roads = witness.road == Witness::Road::kOwn ? Roads::kOwn : Roads::kGlslang;
-  CheckOptions options = {.on_step = announce_step};
+  CheckOptions options = {.validate_output = compared == Compared::kAfterEachPass, .on_step = announce_step};
   if (!witness.passes.empty()) options.passes = parse_pass_list(witness.passes).value();
-  if (witness.shader.contains("OpMemoryModel")) return check_module(module_of(witness.shader), options);
-  return check_file(fmt::format("witness.{}", name_of(witness.stage)), whole_glsl(witness.shader), load, options);
+  const auto check = [&](const CheckOptions& each) {
+    if (witness.shader.contains("OpMemoryModel")) return check_module(module_of(witness.shader), each);
+    return check_file(fmt::format("witness.{}", name_of(witness.stage)), whole_glsl(witness.shader), load, each);
+  };
+  return compared == Compared::kLast ? check_comparing_last(options, check) : check(options);
 }
 
 // In a child, since a fault may crash or leak.
-CheckResult check_with_fault(const Witness& witness) {
+CheckResult check_with_fault(const Witness& witness, Compared compared = Compared::kAfterEachPass) {
   const PlantedFault fault(witness.fault);
   CheckResult result;
   run_isolated(
-      1, {}, [&](size_t) { return check_witness(witness); }, [&](size_t, const CheckResult& told) { result = told; });
+      1, {}, [&](size_t) { return check_witness(witness, compared); },
+      [&](size_t, const CheckResult& told) { result = told; });
   return result;
 }
 
@@ -68,6 +74,10 @@ TEST_P(EachFault, IsSeenOnAWitnessThatPassesWithoutIt) {
               testing::MatchesRegex(std::string(witness->finding)))
       << report_of(faulty);
   EXPECT_THAT(fault.steps(), testing::Contains(finding.pass));
+  if (finding.oracle == "behaviour") {
+    EXPECT_THAT(check_with_fault(*witness, Compared::kLast).findings,
+                testing::ElementsAre(testing::Property(&Finding::signature, finding.signature())));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Planted, EachFault, testing::Range<size_t>(0, all_faults().size()), [](const auto& row) {
@@ -75,6 +85,14 @@ INSTANTIATE_TEST_SUITE_P(Planted, EachFault, testing::Range<size_t>(0, all_fault
   std::ranges::replace(name, '-', '_');
   return name;
 });
+
+TEST(Faults, WithNoneACaseThatIsComparedLastIsRunOnce) {
+  const Witness shader = {Fault::kFoldSmodAsSrem, "", "", "void main() { uint x = w[1]; w[0] = x * 2u + 0u; }"};
+  const CheckResult last = check_witness(shader, Compared::kLast);
+  EXPECT_EQ(name_of(last.verdict), "pass");
+  EXPECT_GT(last.compared, 0U);
+  EXPECT_LT(last.compared * 4, check_witness(shader).compared);
+}
 
 TEST(Faults, OneOfTheReaderIsBlamedOnItInTheTripThroughSpirv) {
   const CheckResult result = check_with_fault({Fault::kInitializerOnShader, "", "fold_constants", R"(
