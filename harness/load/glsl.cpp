@@ -116,7 +116,7 @@ constexpr auto kGlslangLimits = std::to_array<GlslangLimit>({
     {&glsl::Census::tokens, size_t{1} << 18, "tokens"},
     {&glsl::Census::numbers, 12'000, "different numbers"},
     {&glsl::Census::functions, 4096, "functions"},
-    {&glsl::Census::longest_chain, 4096, "operators in one statement"},
+    {&glsl::Census::longest_chain, 4096, "operators in one statement or specialisation constant"},
     {&glsl::Census::type_members, limits::kTypeMembers, "members in one type"},
     {&glsl::Census::type_depth, limits::kTypeDepth, "levels of structs"},
 });

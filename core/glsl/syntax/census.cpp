@@ -61,6 +61,48 @@ void measure_types(std::span<const Token> tokens, Census& census) {
   }
 }
 
+// A specialisation constant is not folded, so its tree goes on into those of the constants that it names. Scopes are
+// not told apart.
+size_t deepest_specialization(std::span<const Token> tokens) {
+  using enum Token::Kind;
+  struct Reading {
+    bool is_const = false;
+    bool has_initializer = false;
+    size_t levels = 0;
+    size_t levels_below = 0;
+    std::vector<std::string_view> names = {};
+  };
+  std::unordered_map<std::string_view, size_t> depths = {{"constant_id", 1}, {"gl_WorkGroupSize", 1}};
+  size_t deepest = 0;
+  Reading statement;
+  for (size_t index = 1; index < tokens.size(); ++index) {
+    const Token& before = tokens[index - 1];
+    const Token& token = tokens[index];
+    if (before.is(kIdentifier)) {
+      const bool is_declared = token.is(kAssignment) || (token.is(kOpenBracket) && !statement.has_initializer);
+      if (is_declared && before.text() != "constant_id") {
+        statement.names.push_back(before.text());
+      } else if (const auto found = depths.find(before.text()); found != depths.end()) {
+        statement.levels_below = std::max(statement.levels_below, found->second);
+      }
+    }
+    if (before.text() == "const") statement.is_const = true;
+    if (token.is(kAssignment)) statement.has_initializer = true;
+    if (token.is(kAssignment) || token.is(kOperator) || token.is(kOpenParen) || token.is(kOpenBracket) ||
+        token.is(kDot) || token.is(kQuestion)) {
+      ++statement.levels;
+    }
+    if (!token.is(kSemicolon)) continue;
+    if (statement.is_const && statement.levels_below != 0) {
+      const size_t depth = statement.levels_below + statement.levels;
+      for (const std::string_view name : statement.names) depths[name] = std::max(depths[name], depth);
+      deepest = std::max(deepest, depth);
+    }
+    statement = Reading();
+  }
+  return deepest;
+}
+
 Census census_of(std::span<const Token> tokens) {
   Census census{.tokens = tokens.size()};
   std::unordered_set<std::string_view> numbers;
@@ -74,6 +116,7 @@ Census census_of(std::span<const Token> tokens) {
     if (token.is(Token::Kind::kSemicolon)) chain = 0;
     if (lengthens_chain(before, token)) census.longest_chain = std::max(census.longest_chain, ++chain);
   }
+  census.longest_chain = std::max(census.longest_chain, deepest_specialization(tokens));
   census.numbers = numbers.size();
   census.functions = functions.size();
   return census;

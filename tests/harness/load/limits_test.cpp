@@ -255,5 +255,16 @@ TEST(Limits, OfTypesGuardGlslangToo) {
   EXPECT_THAT(with_clock("struct S{1} {{ S{0} m; }};", 5000), Unsupported("levels of structs for glslang"));
 }
 
+TEST(Limits, OfAChainOfSpecialisationConstantsGuardGlslang) {
+  const auto chain = [](size_t length, Roads roads) {
+    return verdict_on_glsl(
+        "layout(constant_id = 0) const uint c0 = 1u;" + numbered("const uint c{1} = c{0} + 1u;", length),
+        fmt::format("w[1] = c{};", length), roads);
+  };
+  EXPECT_EQ(chain(1000, Roads::kGlslang), kPasses);
+  EXPECT_THAT(chain(10'000, Roads::kGlslang), Unsupported("specialisation constant for glslang"));
+  EXPECT_EQ(chain(10'000, Roads::kBoth), kPasses);
+}
+
 }  // namespace
 }  // namespace shakedown::test
