@@ -12,12 +12,21 @@ namespace {
 
 using syntax::Token;
 
-// The signs and commas of a table of constants do not.
-bool lengthens_chain(const Token& before, const Token& token) {
+// Whether the commas after this bracket part arguments or initialisers. Elsewhere they may be operators.
+bool opens_list(const Token& before, const Token& bracket, bool is_in_list) {
   using enum Token::Kind;
-  if (token.is(kComma)) return !before.is(kNumber) && !before.is(kCloseParen) && !before.is(kCloseBrace);
+  if (bracket.is(kOpenBrace)) return before.is(kAssignment) || is_in_list;
+  return bracket.is(kOpenParen) && (before.is(kIdentifier) || before.is(kTypeName) || before.is(kReserved) ||
+                                    before.is(kQualifier) || before.is(kCloseBracket));
+}
+
+// The signs and commas of a table of constants do not.
+bool lengthens_chain(const Token& before, const Token& token, bool is_in_list) {
+  using enum Token::Kind;
+  if (token.is(kComma))
+    return !is_in_list || (!before.is(kNumber) && !before.is(kCloseParen) && !before.is(kCloseBrace));
   if (token.is(kOperator)) return !before.is(kComma) && !before.is(kOpenParen) && !before.is(kOpenBrace);
-  return token.is(kDot);
+  return token.is(kDot) || (token.is(kOpenBracket) && before.is(kCloseBracket));
 }
 
 struct TypeMeasure {
@@ -104,17 +113,25 @@ size_t deepest_specialization(std::span<const Token> tokens) {
 }
 
 Census census_of(std::span<const Token> tokens) {
+  using enum Token::Kind;
   Census census{.tokens = tokens.size()};
   std::unordered_set<std::string_view> numbers;
   std::unordered_set<std::string_view> functions;
+  std::vector<bool> lists;  // For each bracket that is open.
   size_t chain = 0;
   for (size_t index = 1; index < tokens.size(); ++index) {
     const Token& before = tokens[index - 1];
     const Token& token = tokens[index];
-    if (token.is(Token::Kind::kNumber)) numbers.insert(token.text());
-    if (token.is(Token::Kind::kOpenParen) && before.is(Token::Kind::kIdentifier)) functions.insert(before.text());
-    if (token.is(Token::Kind::kSemicolon)) chain = 0;
-    if (lengthens_chain(before, token)) census.longest_chain = std::max(census.longest_chain, ++chain);
+    const bool is_in_list = !lists.empty() && lists.back();
+    if (token.is(kNumber)) numbers.insert(token.text());
+    if (token.is(kOpenParen) && before.is(kIdentifier)) functions.insert(before.text());
+    if (token.is(kSemicolon)) chain = 0;
+    if (lengthens_chain(before, token, is_in_list)) census.longest_chain = std::max(census.longest_chain, ++chain);
+    if (token.is(kOpenParen) || token.is(kOpenBracket) || token.is(kOpenBrace)) {
+      lists.push_back(opens_list(before, token, is_in_list));
+    } else if (!lists.empty() && (token.is(kCloseParen) || token.is(kCloseBracket) || token.is(kCloseBrace))) {
+      lists.pop_back();
+    }
   }
   census.longest_chain = std::max(census.longest_chain, deepest_specialization(tokens));
   census.numbers = numbers.size();

@@ -266,5 +266,15 @@ TEST(Limits, OfAChainOfSpecialisationConstantsGuardGlslang) {
   EXPECT_EQ(chain(10'000, Roads::kBoth), kPasses);
 }
 
+TEST(Limits, OfCommasAndSubscriptsGuardGlslang) {
+  const auto alone = [](const std::string& body) { return verdict_on_glsl("void f() {}", body, Roads::kGlslang); };
+  const auto too_long = Unsupported("operators in one statement");
+  EXPECT_THAT(alone("f()" + numbered(", f()", 60'000) + ";"), too_long);
+  EXPECT_THAT(alone("w[1] = uint((1u" + numbered(", 1u", 60'000) + "));"), too_long);
+  EXPECT_THAT(alone("uint a" + numbered("[1]", 30'000) + "; a" + numbered("[0]", 30'000) + " = 1u;"), too_long);
+  EXPECT_EQ(alone("const uint t[] = uint[](1u" + numbered(", 1u", 5000) + "); w[1] = t[w[2] & 7u];"), kPasses);
+  EXPECT_EQ(alone("const uint t[] = {1u" + numbered(", 1u", 5000) + "}; w[1] = t[w[2] & 7u];"), kPasses);
+}
+
 }  // namespace
 }  // namespace shakedown::test
