@@ -13,28 +13,9 @@
 namespace shakedown {
 namespace {
 
-// glslang spells out a copy or a comparison part by part, in a time that grows with the square of its size.
-constexpr uint64_t kMostScalarsForGlslang = 1U << 14;
-
 // A larger module of glslang's is read, checked and compared, but only our own road takes the shader through the
 // passes.
 constexpr size_t kMostWordsThroughPassesTwice = 1U << 17;
-
-bool is_too_large_for_glslang(const tree::Shader& shader) {
-  bool is_too_large = false;
-  for (const tree::Function& function : shader.functions()) {
-    tree::for_each<tree::Expression>(function.body(), [&](const tree::Expression& value) {
-      const tree::Node& user = *value.parent();
-      if (value.type().scalar_count <= kMostScalarsForGlslang || user.is<tree::Index>() || user.is<tree::Field>())
-        return;
-      const tree::Variable* variable = tree::variable_of(value);
-      const bool has_layout =
-          variable != nullptr && (variable->storage == Storage::kBuffer || variable->storage == Storage::kUniform);
-      is_too_large = is_too_large || user.is<tree::Equality>() || (has_layout && !user.is<tree::ArrayLength>());
-    });
-  }
-  return is_too_large;
-}
 
 class GlslCheck {
  public:

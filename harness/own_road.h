@@ -17,6 +17,9 @@ struct Journey {
   glsl::Language language = {};
 };
 
+// Whether the shader, as our front end left it, must be kept from glslang for the size of what it copies or compares.
+bool is_too_large_for_glslang(const tree::Shader& shader);
+
 // Findings, counts and what the later steps do not support go to `result`. A rejection is the front end's, and does
 // not.
 Expected<Journey> check_own_road(std::span<const glsl::Source> units, const glsl::ParseOptions& language,

@@ -12,6 +12,7 @@
 #include "harness/isolation.h"
 #include "harness/lifetimes/recorder.h"
 #include "harness/load/glsl_source.h"
+#include "harness/own_road.h"
 #include "harness/pass_runner.h"
 #include "harness/piglit/script.h"
 #include "passes/tree/passes.h"
@@ -87,11 +88,14 @@ class InputRun {
     if (input.kind != Input::Kind::kGlsl || options_.load.roads == Roads::kGlslang) return take_module(input);
 
     const glsl::Source source = {input.path, input.contents};
-    const Expected<void> ours = after_front_end(
-        in_either_flavour([&](glsl::Flavour flavour) { return front_end({&source, 1}, input.stage, flavour); }));
+    Expected<glsl::Compiled> compiled =
+        in_either_flavour([&](glsl::Flavour flavour) { return front_end({&source, 1}, input.stage, flavour); });
+    const bool is_too_large = compiled ? compiled->shader != nullptr && is_too_large_for_glslang(*compiled->shader)
+                                       : is_past_a_limit(compiled.error());
+    const Expected<void> ours = after_front_end(std::move(compiled));
     if (ours) roads_.emplace_back("own road");
     if (options_.load.roads == Roads::kOwn || (!ours && ours.error().kind == Rejection::Kind::kInvalid)) return ours;
-    if (!take_module(input)) return ours;
+    if (is_too_large || !take_module(input)) return ours;
     roads_.emplace_back("glslang's road");
     return {};
   }

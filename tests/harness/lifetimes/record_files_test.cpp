@@ -65,6 +65,16 @@ TEST_F(RecordingFiles, IsTheSameForTheShaderThatFirstNeedsABuiltIn) {
   EXPECT_EQ(write_record(record_input(input, {}).record), first);
 }
 
+TEST_F(RecordingFiles, SparesGlslangWhatCheckDoes) {
+  const auto entry_of = [](std::string_view code) {
+    const std::string text = fmt::format("#version 450\nlayout(binding = 0) buffer Data {{ uint w[]; }};\n{}\n", code);
+    return record_input(identify("a.comp", text).value(), {}).record.inputs.at(0);
+  };
+  EXPECT_EQ(entry_of("void main() { uint a[1 << 21]; }").outcome, kUnsupported);
+  EXPECT_EQ(entry_of("uint a[2], b[2]; void main() { w[0] = uint(a == b); }").detail, "own road and glslang's road");
+  EXPECT_EQ(entry_of("uint a[20000], b[20000]; void main() { w[0] = uint(a == b); }").detail, "own road");
+}
+
 TEST_F(RecordingFiles, NotesEachInputThatFailsAndGoesOn) {
   const PlantedFault fault(Fault::kRedeclaredBuiltInFreed);
   const std::vector paths = {

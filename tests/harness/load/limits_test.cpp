@@ -276,5 +276,16 @@ TEST(Limits, OfCommasAndSubscriptsGuardGlslang) {
   EXPECT_EQ(alone("const uint t[] = {1u" + numbered(", 1u", 5000) + "}; w[1] = t[w[2] & 7u];"), kPasses);
 }
 
+// What we write of arrays of arrays of blocks is not valid for Vulkan, which is when glslang is asked for its module.
+TEST(Limits, AHugeComparisonIsKeptFromGlslangWhenOurModuleIsNotValid) {
+  const std::string text = whole_glsl(R"(
+    layout(binding = 1) buffer Grid { uint cell; } grid[2][2];
+    layout(std430, binding = 2) buffer Pair { uint x[1000000]; uint y[1000000]; };
+    void main() { w[1] = grid[1][1].cell + uint(x == y); })");
+  const CheckResult result = check_file("a.comp", text, {}, {.passes = PassList(), .behaviour = {.step_budget = 1000}});
+  EXPECT_THAT(result.findings, testing::IsEmpty());
+  EXPECT_THAT(result.roads, testing::ElementsAre("own"));
+}
+
 }  // namespace
 }  // namespace shakedown::test
