@@ -224,7 +224,14 @@ class Preprocessor final : Surroundings {
     return value != 0;
   }
 
-  void on_define(const Token& /*name*/, Line line) { macros_.define(line); }
+  // glslang has C's '#'. If the census stopped there, the rest of the shader would reach glslang unmeasured.
+  void on_define(const Token& /*name*/, Line line) {
+    if (missing_ == MissingExtensions::kRefuse) return macros_.define(line);
+    std::vector<Token> tokens(line.rest().begin(), line.rest().end());
+    std::erase_if(tokens, [](const Token& token) { return token.is(Token::Kind::kHash); });
+    macros_.define(Line(tokens));
+  }
+
   void on_undef(const Token& /*name*/, Line line) { macros_.undefine(line); }
 
   void note_language() {

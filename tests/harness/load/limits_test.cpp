@@ -287,5 +287,10 @@ TEST(Limits, AHugeComparisonIsKeptFromGlslangWhenOurModuleIsNotValid) {
   EXPECT_THAT(result.roads, testing::ElementsAre("own"));
 }
 
+TEST(Limits, GuardGlslangPastAMacroThatMakesAString) {
+  const std::string macros = "#define S(x) #x\n#define M0 w[1]++;\n" + numbered("#define M{1} M{0} M{0}\n", 40);
+  EXPECT_THAT(verdict_on_glsl(macros, "M40", Roads::kGlslang), Unsupported("with its macros expanded"));
+}
+
 }  // namespace
 }  // namespace shakedown::test
