@@ -23,11 +23,19 @@ class LocationRanges {
 
   uint32_t take_first_free(uint64_t count) {
     uint64_t first = 0;
-    for (const auto& [begin, end] : ends_) {
+    uint64_t* end_before = nullptr;
+    for (auto& [begin, end] : ends_) {
       if (begin >= first + count) break;
-      first = std::max(first, end);
+      if (end < first) continue;
+      first = end;
+      end_before = &end;
     }
-    take(first, count);
+    // To lengthen a range, and not add one, keeps the next search short.
+    if (end_before != nullptr) {
+      *end_before = first + count;
+    } else {
+      take(first, count);
+    }
     return static_cast<uint32_t>(first);
   }
 
@@ -113,9 +121,11 @@ void assign_descriptors(tree::Shader& shader, Flavour flavour) {
       unbound.push_back(&variable);
     }
   }
+  std::map<std::pair<uint32_t, uint32_t>, uint32_t> reached;  // By the set, and the binding where a search starts.
   for (tree::Variable* variable : unbound) {
     const uint32_t set = *variable->decoration(spv::Decoration::DescriptorSet);
-    uint32_t binding = first_binding(*variable, flavour);
+    const uint32_t first = first_binding(*variable, flavour);
+    uint32_t& binding = reached.try_emplace(std::pair(set, first), first).first->second;
     while (!taken.emplace(set, binding).second) ++binding;
     variable->decorate(spv::Decoration::Binding, binding);
   }

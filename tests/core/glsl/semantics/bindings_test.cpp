@@ -63,5 +63,16 @@ TEST(Bindings, KeepsOpenGlsKindsOfResourceApart) {
                                                                           {"picture", glsl::kFirstImageBinding}}));
 }
 
+TEST(Bindings, NumbersThousandsOfVariablesInOrder) {
+  std::string text =
+      "#version 450\nlayout(location = 5) out float placed; layout(binding = 5) uniform sampler2D bound;";
+  for (int number = 0; number < 15'000; ++number) {
+    text += "out float o" + std::to_string(number) + "; uniform sampler2D s" + std::to_string(number) + ";";
+  }
+  const tree::ShaderPtr shader = compile_tree(text + "void main() {}", {}, Stage::kVertex);
+  EXPECT_EQ(operands_by_name(shader, spv::Decoration::Location).at("o14999"), 15'000U);
+  EXPECT_EQ(operands_by_name(shader, spv::Decoration::Binding).at("s14999"), 15'000U);
+}
+
 }  // namespace
 }  // namespace shakedown::test
