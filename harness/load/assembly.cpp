@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 
+#include "core/support/limits.h"
 #include "harness/load/languages.h"
 #include "harness/load/module_limits.h"
 #include "harness/load/text.h"
@@ -34,6 +36,23 @@ std::expected<Words, ToolError> assemble(std::string_view text) {
   return words;
 }
 
+// The names of opcodes, outside comments and strings. The assembler takes over a second to reach the limit on them.
+size_t count_opcode_names(std::string_view text) {
+  size_t count = 0;
+  bool starts_word = true;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == ';') {
+      at = std::min(text.find('\n', at), text.size() - 1);
+    } else if (text[at] == '"') {
+      for (++at; at < text.size() && text[at] != '"';) at += text[at] == '\\' ? 2 : 1;
+    } else if (starts_word && at + 2 < text.size() && text.substr(at, 2) == "Op") {
+      if (text[at + 2] >= 'A' && text[at + 2] <= 'Z') ++count;
+    }
+    starts_word = at < text.size() && (text[at] == ' ' || text[at] == '\t' || text[at] == '\n');
+  }
+  return count;
+}
+
 // Takes out the names that a newer disassembler may print and that mean nothing at run time: the source language and
 // the instructions of non-semantic sets. Every line keeps its number.
 std::string without_debug_names(std::string_view text) {
@@ -43,14 +62,14 @@ std::string without_debug_names(std::string_view text) {
     std::fill_n(start, piece.size(), ' ');
     std::ranges::copy(replacement, start);
   };
-  std::vector<std::string_view> sets;
+  std::unordered_set<std::string_view> sets;
   for (const std::string_view line : split(text, "\n")) {
     const std::vector<std::string_view> tokens = split(line, " \t");
     if (tokens.size() >= 3 && tokens[0] == "OpSource" && tokens[1].size() >= 2) {
       overwrite(tokens[1], "!0");
     } else if (tokens.size() >= 4 && tokens[2] == "OpExtInstImport" && tokens[3].starts_with("\"NonSemantic.")) {
-      sets.push_back(tokens[0]);
-    } else if (tokens.size() >= 6 && tokens[2].starts_with("OpExtInst") && std::ranges::count(sets, tokens[4]) != 0) {
+      sets.insert(tokens[0]);
+    } else if (tokens.size() >= 6 && tokens[2].starts_with("OpExtInst") && sets.contains(tokens[4])) {
       overwrite(line, "");
     }
   }
@@ -99,6 +118,10 @@ Expected<void> choose_version(Words& words) {
 }  // namespace
 
 Expected<Words> load_assembly(std::string_view path, std::string_view text, const LoadOptions& options) {
+  if (count_opcode_names(text) > limits::kInstructions) {
+    return unsupported(
+        fmt::format("{}: the module's instructions are over the limit of {}", path, limits::kInstructions));
+  }
   std::expected<Words, ToolError> words = assemble(text);
   if (!words) words = assemble(without_debug_names(text));
   if (!words) return reject_assembly(path, text, words.error());

@@ -292,5 +292,12 @@ TEST(Limits, GuardGlslangPastAMacroThatMakesAString) {
   EXPECT_THAT(verdict_on_glsl(macros, "M40", Roads::kGlslang), Unsupported("with its macros expanded"));
 }
 
+TEST(Limits, OfInstructionsComesBeforeTheAssembler) {
+  const std::string nops = numbered(" OpNop", limits::kInstructions + 1);
+  EXPECT_THAT(outcome("a.spvasm", "nonsense" + nops), Unsupported("instructions are over the limit"));
+  EXPECT_THAT(outcome("a.spvasm", "nonsense \"\\\"" + nops + "\""), Invalid("nonsense"));
+  EXPECT_EQ(outcome("a.spvasm", compute_module(";" + nops + "\n", "")), "loaded");
+}
+
 }  // namespace
 }  // namespace shakedown::test
