@@ -28,6 +28,9 @@ Parsed<uint64_t> parse_seed(std::string_view text) {
 }
 
 Parsed<std::vector<uint32_t>> parse_words(std::string_view text) {
+  // The words may be the text of a file, as in --input "$(cat words.txt)".
+  constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
+  if (text.starts_with(kUtf8Mark)) text.remove_prefix(kUtf8Mark.size());
   std::vector<uint32_t> words;
   for (const std::string_view word : loading::split(text, " \t\n\v\f\r")) {
     const size_t prefix = word.starts_with("0x") || word.starts_with("0X") ? 2 : 0;

@@ -130,6 +130,14 @@ TEST_F(Program, RunsGlslOnEitherRoad) {
   }
 }
 
+TEST_F(Program, TakesInputWordsAsWindowsSavesThem) {
+  write("a.comp", "#version 450\nbuffer Data { uint w[]; };\nvoid main() { w[0] += w[1]; }");
+  EXPECT_EQ(shakedown("run a.comp --input '\xef\xbb\xbf"
+                      "4\r\n3\r\n'")
+                .out,
+            "00000007 00000003\n");
+}
+
 TEST_F(Program, GeneratesTheSameValidShadersFromOneSeed) {
   for (const std::string_view language : {"glsl", "spirv"}) {
     const Outcome outcome =
