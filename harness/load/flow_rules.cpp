@@ -1,6 +1,7 @@
 // From sections 2.11 and 2.16 of the specification, and OpPhi:
 //
-//   - A block comes after those that dominate it, and only a loop's header is the target of a back edge.
+//   - A block comes after those that dominate it, and only a loop's header is the target of a back edge, and of one.
+//   - Variables are in the first block.
 //   - A header dominates its merge block and its continue target, and no two share a merge block.
 //   - A switch has a merge block, and so has a conditional branch that does not leave or continue a construct.
 //   - A definition dominates its uses. A phi has one value of its own type for each predecessor.
@@ -59,6 +60,7 @@ class FlowRules {
     std::vector<size_t> predecessors = {};
     bool heads_loop = false;
     bool heads_selection = false;
+    bool has_back_edge = false;
     bool is_merge = false;
     bool is_way_out = false;  // A merge block, a continue target, a loop's header or a case.
 
@@ -179,6 +181,7 @@ class FlowRules {
 
   void check(const Code& code) {
     if (code.opcode == spv::Op::OpPhi) return check_phi(code);
+    require(code.opcode != spv::Op::OpVariable || code.block == 0, code.number, "a variable is not in the first block");
     if (!blocks_[code.block].is_reached()) return;
     for (const uint32_t id : code.ids) check_use(id, code, code.block);
     switch (code.opcode) {
@@ -198,9 +201,12 @@ class FlowRules {
     const Block& block = blocks_[branch.block];
     size_t ways_on = 0;
     for (const size_t index : block.successors) {
-      const Block& target = blocks_[index];
-      require(target.finished < block.finished || (target.heads_loop && dominates(index, branch.block)), branch.number,
-              "the branch back to %{} is not to the header of a loop around it", target.label);
+      Block& target = blocks_[index];
+      if (target.finished >= block.finished) {
+        require(target.heads_loop && dominates(index, branch.block), branch.number,
+                "the branch back to %{} is not to the header of a loop around it", target.label);
+        require(!std::exchange(target.has_back_edge, true), branch.number, "loop %{} has two back edges", target.label);
+      }
       ways_on += target.is_way_out ? 0 : 1;
     }
     require(block.heads_selection || (branch.opcode != spv::Op::OpSwitch && ways_on < 2), branch.number,

@@ -176,7 +176,7 @@ Survey Walk::run(const Header& root, Swept swept) {
 
 std::vector<alloc::Snapshot::Stretch> Walk::memory_reached() const {
   std::vector<const alloc::Chunk*> chunks(reached_.size());
-  std::array<const alloc::Chunk*, 64> recent{};  // It spares the sort most of the repeats.
+  std::array<const alloc::Chunk*, 256> recent{};  // It spares the sort most of the repeats.
   size_t count = 0;
   for (size_t position = 0; position < reached_.size(); ++position) {
     const alloc::Chunk* chunk = chunks[count] = &alloc::chunk_of(reached_[position]);

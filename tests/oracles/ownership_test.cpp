@@ -188,6 +188,19 @@ TEST_F(Ownership, BlockThatOutlivesItsShader) {
   EXPECT_FALSE(check_nothing_left(start_));
 }
 
+TEST_F(Ownership, ATreeThatIsCheckedOnceDoesNotHideAChangeToTheShader) {
+  EXPECT_EQ(report(), "");
+  first_.forgotten = &second_.number;
+  {
+    const alloc::Moment later;
+    const alloc::Root<Tree> other = make_tree();
+    EXPECT_FALSE(oracle_.check_once(*other, later).finding);
+    other->reference = &first_;
+    EXPECT_EQ(oracle_.check_once(*other, later).finding.value().rule, "escape");
+  }
+  EXPECT_THAT(report(), StartsWith("unlisted"));
+}
+
 TEST_F(Ownership, FingerprintSeesChangesButNotCachesOrGarbage) {
   const uint64_t before = survey().fingerprint;
   first_.cache = &make<Tree>(first_);

@@ -19,6 +19,7 @@ std::string after_selections(size_t count, std::string_view code) {
     %bool = OpTypeBool
     %uint = OpTypeInt 32 0
     %int = OpTypeInt 32 1
+    %pointer = OpTypePointer Function %uint
     %true = OpConstantTrue %bool
     %one = OpConstant %uint 1
     %signed = OpConstant %int 1
@@ -59,6 +60,10 @@ TEST(FlowRules, RefuseWhatTheValidatorDoes) {
       {"OpSelectionMerge %t0 None OpBranchConditional %true %a %a %a = OpLabel OpReturn", "header does not dominate"},
       {"OpBranch %b %a = OpLabel OpReturn %b = OpLabel OpBranch %a", "which dominates it"},
       {"OpBranch %m0", "not to the header of a loop"},
+      {"OpLoopMerge %end %b None OpBranchConditional %true %a %end %a = OpLabel OpBranchConditional %true %head %b "
+       "%b = OpLabel OpBranch %head %end = OpLabel OpReturn",
+       "two back edges"},
+      {"%late = OpVariable %pointer Function OpReturn", "not in the first block"},
       {"OpBranch %entry", "the first block"},
       {"OpBranch %one", "not a block of this function"},
   };
