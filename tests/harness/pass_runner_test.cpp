@@ -188,7 +188,11 @@ TEST(Pipeline, OptimisesAndSweepsAgainOnlyAfterAChange) {
 
 TEST(Pipeline, GoesOnForAsLongAsTheShaderShrinks) {
   size_t size = 10'000;
-  const auto run = [&](const Pass& pass) { return pass.name == "opt_dead_cf" && size > 0 && size-- > 0; };
+  const auto run = [&](const Pass& pass) {
+    if (pass.name != "opt_dead_cf" || size == 0) return false;
+    --size;
+    return true;
+  };
   EXPECT_FALSE(run_schedule(spirv_schedule(std::nullopt), run, [&] { return size; }));
   EXPECT_EQ(size, 0U);
 }

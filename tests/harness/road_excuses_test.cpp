@@ -57,6 +57,13 @@ TEST(RoadExcuses, AreNotGivenWhereTheRoadsAgreeOrThereIsNoChoice) {
   EXPECT_THAT(roads_after("w[0] = 1u;", "w[1] += 1u;").findings, testing::SizeIs(1));
 }
 
+TEST(RoadExcuses, SayWhenGlslangCannotTakeOurChoice) {
+  const CheckResult result = roads_after("#ifdef VULKAN\nw[0] = 1u;\n#else\nuint sampler = 2u; w[0] = sampler;\n#endif",
+                                         "", "uniform uint u;", glsl::Flavour::kOpenGl);
+  EXPECT_THAT(result.findings, testing::IsEmpty());
+  EXPECT_THAT(result.roads_excused, testing::HasSubstr("cannot be compared"));
+}
+
 TEST(RoadExcuses, AnOpenConstantIsNamed) {
   const CheckResult result = roads_after("int a[1 + ((1 / 0) & 7)]; w[0] = a.length();");
   EXPECT_THAT(result.findings, testing::IsEmpty());
