@@ -9,6 +9,10 @@ namespace {
 
 constexpr uint32_t kDescriptorCount = 1U << 20;  // In a run-time array of them.
 
+// To emit more than `max_vertices` is undefined, and devices allow that to be 1,024 at most. A shader that only
+// overshoots is still worth comparing, so the run goes on to this many.
+constexpr uint32_t kMostVertices = 4096;
+
 }  // namespace
 
 void Invocation::start(Stage stage, const Inputs& inputs, const RunOptions& options, Run& run) {
@@ -189,11 +193,18 @@ void Invocation::barrier() {
 
 // Each vertex has outputs of its own, so those of the next start undefined.
 void Invocation::emit_vertex(uint64_t stream) {
+  if (vertex_count_ == kMostVertices) {
+    return stop(Status::kUndefinedBehaviour, fmt::format("it emits over the limit of {} vertices", kMostVertices));
+  }
   record_emission(emission_code(false, stream));
   ++vertex_count_;
 }
 
-void Invocation::end_primitive(uint64_t stream) { record_emission(emission_code(true, stream)); }
+// There may be any number of these, but each is kept. Those that must be of empty primitives pay for that in steps.
+void Invocation::end_primitive(uint64_t stream) {
+  if (emission_count_ > 2 * kMostVertices) spend(sizeof(Write));
+  record_emission(emission_code(true, stream));
+}
 
 void Invocation::record_emission(uint64_t code) {
   const Place place = {.space = Space::kEmission, .offset = emission_count_++ * kSlotBytes};

@@ -178,6 +178,18 @@ TEST(Geometry, OutputsCountWhenTheyAreEmittedAndAreThenUndefined) {
             "(emission 2) = the end of a primitive on stream 0");
 }
 
+TEST(Geometry, MayOvershootItsVerticesButNotWithoutEnd) {
+  const auto emitting = [](const std::string& condition) {
+    return writes(
+        "#version 450\nlayout(points) in; layout(points, max_vertices = 2) out;"
+        "void main() { for (int i = 0; " +
+            condition + "; ++i) EmitVertex(); }",
+        Stage::kGeometry);
+  };
+  EXPECT_THAT(emitting("i < 4096"), Not(HasSubstr("not defined")));
+  EXPECT_THAT(emitting("true"), IsNotDefinedBecause("the limit of 4096 vertices"));
+}
+
 TEST(Fragments, ThatAreDiscardedKeepOnlyTheirEarlierBufferWrites) {
   for (const std::string discard : {"discard", "demote"}) {
     EXPECT_EQ(writes(R"(#version 450
