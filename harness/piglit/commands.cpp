@@ -85,7 +85,11 @@ class TestParser {
     if (!words_.at_end() && !words_.at_number()) unknown_command();
   }
 
-  void add(Command::Action action) { test_.commands.push_back({words_.line(), std::move(action)}); }
+  void add(Command::Action action) {
+    if (test_.commands.size() == kMaxCommands)
+      lacking(words_.line(), fmt::format("a script of over {} commands", kMaxCommands));
+    test_.commands.push_back({words_.line(), std::move(action)});
+  }
 
   Vec4 floats(unsigned count = 4) {
     Vec4 values = {};
@@ -285,9 +289,11 @@ class TestParser {
 
 }  // namespace
 
-Test parse_test(const std::vector<Line>& lines, WindowSize window) {
+Test parse_test(const std::vector<LineReader>& sections, WindowSize window) {
   TestParser parser(window);
-  for (const Line& line : lines) parser.parse(line);
+  for (LineReader lines : sections) {
+    while (const std::optional<Line> line = lines.next()) parser.parse(*line);
+  }
   return parser.finish();
 }
 

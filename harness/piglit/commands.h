@@ -135,6 +135,6 @@ struct Test {
 };
 
 // Throws a Refusal.
-Test parse_test(const std::vector<Line>& lines, WindowSize window);
+Test parse_test(const std::vector<LineReader>& sections, WindowSize window);
 
 }  // namespace shakedown::piglit

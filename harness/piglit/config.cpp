@@ -53,16 +53,17 @@ std::optional<std::string> read_entry(std::string_view entry, Config& config, st
 
 Expected<std::optional<Config>> find_config(std::string_view path, std::string_view text) {
   if (!text.contains("[config]")) return std::nullopt;
-  const std::vector<Line> lines = lines_of(text);
-  const auto opening = std::ranges::find(lines, "[config]", without_comment_marks);
-  if (opening == lines.end()) return std::nullopt;
+  LineReader lines(text);
+  std::optional<Line> opening = lines.next();
+  while (opening && without_comment_marks(*opening) != "[config]") opening = lines.next();
+  if (!opening) return std::nullopt;
 
   const auto error = [&](const Line& line, std::string_view message) {
     return invalid(fmt::format("{}:{}:1: error: {}", path, line.number, message));
   };
   Config config;
   std::vector<std::string_view> seen;
-  for (auto line = opening + 1; line != lines.end(); ++line) {
+  while (const std::optional<Line> line = lines.next()) {
     const std::string_view entry = without_comment_marks(*line);
     if (entry.empty() || entry.starts_with('#')) continue;
     if (entry == "[end config]") {

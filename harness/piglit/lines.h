@@ -2,9 +2,10 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string_view>
-#include <vector>
 
 namespace shakedown::piglit {
 
@@ -13,15 +14,25 @@ struct Line {
   uint32_t number;        // From 1.
 };
 
-inline std::vector<Line> lines_of(std::string_view text) {
-  std::vector<Line> lines;
-  while (!text.empty()) {
-    const size_t end = text.find('\n');
-    lines.push_back({text.substr(0, end), static_cast<uint32_t>(lines.size() + 1)});
-    text.remove_prefix(end == std::string_view::npos ? text.size() : end + 1);
+class LineReader {
+ public:
+  explicit LineReader(std::string_view text, uint32_t first_number = 1) : rest_(text), number_(first_number) {}
+
+  // It passes over empty lines.
+  std::optional<Line> next() {
+    for (; rest_.starts_with('\n'); ++number_) rest_.remove_prefix(1);
+    if (rest_.empty()) return std::nullopt;
+    const Line line = {rest_.substr(0, rest_.find('\n')), number_++};
+    rest_.remove_prefix(std::min(line.text.size() + 1, rest_.size()));
+    return line;
   }
-  return lines;
-}
+
+  std::string_view rest() const { return rest_; }
+
+ private:
+  std::string_view rest_;
+  uint32_t number_;
+};
 
 inline std::string_view trim(std::string_view text, std::string_view blanks = " \t") {
   const size_t first = text.find_first_not_of(blanks);

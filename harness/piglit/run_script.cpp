@@ -22,6 +22,13 @@ bool channel_agrees(const ProbePixels& probe, unsigned channel, uint8_t found) {
   return std::abs(static_cast<float>(found) - std::trunc(wanted * 255)) <= std::ceil(tolerance * 255);
 }
 
+bool pixel_agrees(const ProbePixels& probe, const Pixel& pixel) {
+  for (unsigned channel = 0; channel < probe.channels; ++channel) {
+    if (!channel_agrees(probe, channel, pixel.channels[channel])) return false;
+  }
+  return true;
+}
+
 std::string colour_difference(const ProbePixels& probe, int x, int y, const Pixel& pixel) {
   std::string wanted;
   std::string found;
@@ -48,12 +55,12 @@ class ScriptRunner {
  public:
   ScriptRunner(WindowSize size, std::span<const StageCode> stages, LaidOutBy layout, const Pace& pace)
       : size_(size), stages_(stages.begin(), stages.end()), layout_(layout), ledger_{pace} {
-    for (const StageCode& stage : stages) interfaces_.push_back(stage.interface);
+    for (const StageCode& stage : stages) uniforms_.emplace_back(*stage.interface);
   }
 
   ScriptRun run(std::span<const Command> commands) {
     try {
-      initialize_uniforms(interfaces_, buffers_);
+      initialize_uniforms();
       for (const Command& command : commands) {
         line_ = command.line;
         std::visit([this](const auto& action) { perform(action); }, command.action);
@@ -77,8 +84,17 @@ class ScriptRunner {
   StageCode own_or_fixed(Stage stage) {
     if (const StageCode* own = find(stage)) return *own;
     const tree::Shader& fixed = *fixed_stages_.emplace_back(fixed_function_stage(stage));
-    interfaces_.push_back(&fixed);
+    uniforms_.emplace_back(fixed);
     return {&fixed, fixed};
+  }
+
+  void initialize_uniforms() {
+    for (const StageCode& declarer : stages_) {
+      for (const tree::Variable& global : declarer.interface->globals()) {
+        if (global.storage != Storage::kUniform || global.initializer.empty()) continue;
+        for (const StageUniforms& stage : uniforms_) stage.initialize(global, buffers_);
+      }
+    }
   }
 
   Window& window() {
@@ -105,7 +121,12 @@ class ScriptRunner {
   void perform(const SetProjection& projection) { state_.projection = projection; }
   void perform(const SetClipPlane& set) { state_.clip_planes[set.plane] = set.equation; }
   void perform(const EnableClipPlane& enable) { state_.enabled_planes[enable.plane] = enable.is_enabled; }
-  void perform(const SetUniform& set) { set_uniform(interfaces_, set, line_, buffers_); }
+
+  void perform(const SetUniform& set) {
+    bool is_found = false;
+    for (StageUniforms& stage : uniforms_) is_found |= stage.set(set, line_, buffers_);
+    if (!is_found) malformed(line_, fmt::format("no shader has a uniform `{}`", set.name));
+  }
 
   void perform(const BindBuffer& bind) {
     ledger_.spend_memory(bind.size);
@@ -125,7 +146,7 @@ class ScriptRunner {
   void perform(const DrawRectangle& rectangle) {
     if (find(Stage::kCompute) != nullptr) malformed(line_, "a compute program cannot draw");
     Window& target = window();
-    for (const tree::Shader* shader : interfaces_) store_built_in_uniforms(*shader, state_, buffers_);
+    for (const StageUniforms& stage : uniforms_) store_built_in_uniforms(stage.shader(), state_, buffers_);
     target.draw(rectangle, state_, buffers_);
   }
 
@@ -137,6 +158,11 @@ class ScriptRunner {
 
   void perform(const ProbePixels& probe) {
     run_.compared += probe.channels;
+    // The values that agree have no gaps, so what holds for the least and the greatest holds for all.
+    const std::optional<PixelRange> known = window().known_range(probe.area);
+    const bool is_settled =
+        known && ((known->undefined & bit_mask(probe.channels)) == 0 || !ledger_.assumption.empty());
+    if (is_settled && pixel_agrees(probe, known->least) && pixel_agrees(probe, known->greatest)) return;
     window().read(probe.area, [&](int x, int y, const Pixel& pixel) {
       if ((pixel.undefined & bit_mask(probe.channels)) != 0) ledger_.assume("a channel of the colour is undefined");
       for (unsigned channel = 0; channel < probe.channels; ++channel) {
@@ -160,8 +186,8 @@ class ScriptRunner {
   void perform(const ProbeUniform& probe) {
     count_exact_probe();
     std::string found = "no such uniform";
-    for (const tree::Shader* shader : interfaces_) {
-      if (const auto path = find_uniform(*shader, probe.name)) found = uniform_property(*path, probe.property, layout_);
+    for (StageUniforms& stage : uniforms_) {
+      if (const auto path = stage.find(probe.name)) found = stage.property(*path, probe.property, layout_);
     }
     if (found == probe.value) return;
     throw WrongProbe{line_, "uniform", fmt::format("expected {}, found {}", probe.value, found)};
@@ -172,7 +198,7 @@ class ScriptRunner {
   LaidOutBy layout_;
   Ledger ledger_;
   std::vector<tree::ShaderPtr> fixed_stages_;
-  std::vector<const tree::Shader*> interfaces_;  // Of the stages, and of the fixed ones once they are needed.
+  std::vector<StageUniforms> uniforms_;  // Of the stages, and of the fixed ones once they are needed.
 
   FixedState state_;
   Buffers buffers_;

@@ -16,7 +16,9 @@ namespace {
 
 struct Section {
   Line heading;
-  std::vector<Line> lines = {};
+  std::string_view text;
+
+  LineReader lines() const { return LineReader(text, heading.number + 1); }
 
   std::string_view name() const {
     const size_t end = heading.text.find(']');
@@ -52,12 +54,12 @@ struct Requirements {
 // What comes before the first one is a comment.
 std::vector<Section> sections_of(std::string_view text) {
   std::vector<Section> sections;
-  for (const Line& line : lines_of(text)) {
-    if (line.text.starts_with('[')) {
-      sections.push_back({line});
-    } else if (!sections.empty()) {
-      sections.back().lines.push_back(line);
-    }
+  LineReader lines(text);
+  while (const std::optional<Line> line = lines.next()) {
+    if (!line->text.starts_with('[')) continue;
+    if (!sections.empty()) sections.back().text.remove_suffix(text.end() - line->text.begin());
+    if (sections.size() == kMaxSections) lacking(*line, fmt::format("a script of over {} sections", kMaxSections));
+    sections.push_back({*line, lines.rest()});
   }
   return sections;
 }
@@ -103,7 +105,8 @@ glsl::Source source_of(std::string_view path, const Section& section, bool is_pa
     source.text = fmt::format("{} vec4 piglit_vertex; void main() {{ gl_Position = piglit_vertex; }}\n",
                               needs.version >= 130 ? "in" : "attribute");
   } else {
-    for (const Line& line : section.lines) source.text.append(line.text) += '\n';
+    source.text = section.text;
+    if (!source.text.empty() && !source.text.ends_with('\n')) source.text += '\n';
   }
   if (!source.text.contains("#version ")) {
     source.text.insert(0,
@@ -118,12 +121,13 @@ Script read_script(std::string_view path, std::string_view text) {
   Requirements requirements;
   for (const Section& section : sections) {
     if (section.name() != "[require]") continue;
-    for (const Line& line : section.lines) require(line, requirements);
+    LineReader lines = section.lines();
+    while (const std::optional<Line> line = lines.next()) require(*line, requirements);
   }
 
   Script script;
   script.window = requirements.window;
-  std::vector<Line> commands;
+  std::vector<LineReader> commands;
   for (const Section& section : sections) {
     const auto* shader = std::ranges::find(kShaderSections, section.name(), &ShaderSection::name);
     if (shader != kShaderSections.end() && shader->can_be_run()) {
@@ -132,7 +136,7 @@ Script read_script(std::string_view path, std::string_view text) {
       }
       script.shaders[shader->stage].push_back(source_of(path, section, shader->is_passthrough, requirements));
     } else if (section.name() == "[test]") {
-      commands.insert(commands.end(), section.lines.begin(), section.lines.end());
+      commands.push_back(section.lines());
     } else if (section.name() != "[require]") {
       lacking(section.heading, fmt::format("the section {}", section.name()));
     }
@@ -149,8 +153,9 @@ std::multimap<Stage, glsl::Source> read_shaders(std::string_view path, std::stri
   Requirements requirements;
   for (const Section& section : sections) {
     if (section.name() != "[require]") continue;
-    for (const Line& line : section.lines) {
-      if (WordReader(line).accept("GLSL") && !line.text.contains('<')) require(line, requirements);
+    LineReader lines = section.lines();
+    while (const std::optional<Line> line = lines.next()) {
+      if (WordReader(*line).accept("GLSL") && !line->text.contains('<')) require(*line, requirements);
     }
   }
   std::multimap<Stage, glsl::Source> shaders;

@@ -13,7 +13,20 @@ void add_gap(std::vector<Span>& gaps, Span gap) {
   gaps.back().end = gap.end;
 }
 
+bool encloses(const Rectangle& outer, const Rectangle& inner) {
+  return outer.x <= inner.x && inner.x + inner.width <= outer.x + outer.width && outer.y <= inner.y &&
+         inner.y + inner.height <= outer.y + outer.height;
+}
+
 }  // namespace
+
+void PixelRange::cover(const Pixel& pixel) {
+  for (size_t channel = 0; channel < pixel.channels.size(); ++channel) {
+    least.channels[channel] = std::min(least.channels[channel], pixel.channels[channel]);
+    greatest.channels[channel] = std::max(greatest.channels[channel], pixel.channels[channel]);
+  }
+  undefined |= pixel.undefined;
+}
 
 Window::Window(const StageCode& vertex, const StageCode& fragment, WindowSize size, Ledger& ledger)
     : size_(size),
@@ -23,10 +36,12 @@ Window::Window(const StageCode& vertex, const StageCode& fragment, WindowSize si
 
 void Window::clear(const Vec4& colour) {
   layers_.clear();
+  known_.clear();
   background_ = Pixel::of(colour);
 }
 
 void Window::draw(const DrawRectangle& rectangle, const FixedState& state, Buffers& buffers) {
+  known_.clear();
   std::array<Vertex, 4> strip;
   for (uint32_t index = 0; index < strip.size(); ++index) {
     const Vec4 corner = {rectangle.x + (index % 2 == 0 ? 0 : rectangle.width),
@@ -94,6 +109,22 @@ void Window::read(Layer& layer, int y, Span wanted, Visit visit, std::vector<Spa
 }
 
 void Window::read(const Rectangle& area, Visit visit) {
+  constexpr size_t kMostKnown = 64;
+  PixelRange range = {area};
+  read_rows(area, [&](int x, int y, const Pixel& pixel) {
+    range.cover(pixel);
+    visit(x, y, pixel);
+  });
+  if (known_.size() == kMostKnown) known_.pop_back();
+  known_.insert(known_.begin(), range);
+}
+
+std::optional<PixelRange> Window::known_range(const Rectangle& area) const {
+  const auto found = std::ranges::find_if(known_, [&](const PixelRange& range) { return encloses(range.area, area); });
+  return found != known_.end() ? std::optional(*found) : std::nullopt;
+}
+
+void Window::read_rows(const Rectangle& area, Visit visit) {
   std::vector<Span> wanted;
   std::vector<Span> gaps;
   for (int y = area.y; y < area.y + area.height; ++y) {

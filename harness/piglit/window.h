@@ -12,6 +12,16 @@
 
 namespace shakedown::piglit {
 
+// The bounds of each channel over an area.
+struct PixelRange {
+  void cover(const Pixel& pixel);
+
+  Rectangle area;
+  Pixel least = {.channels = {255, 255, 255, 255}};
+  Pixel greatest = {};
+  uint8_t undefined = 0;  // As in a Pixel, but for any of them.
+};
+
 class Window {
  public:
   Window(const StageCode& vertex, const StageCode& fragment, WindowSize size, Ledger& ledger);
@@ -22,6 +32,9 @@ class Window {
   // Visits every pixel of the area, row by row. Of neighbours that are known to be alike, it visits only the first.
   using Visit = FunctionRef<void(int x, int y, const Pixel&)>;
   void read(const Rectangle& area, Visit visit);
+
+  // Of an area that has been read since the window last changed, and that holds this one.
+  std::optional<PixelRange> known_range(const Rectangle& area) const;
 
  private:
   struct Layer {
@@ -36,6 +49,8 @@ class Window {
   void add_triangle(const std::array<const Vertex*, 3>& corners, uint32_t index, Buffers& buffers);
   void shade_in_order(Layer& layer, Buffers& buffers);
 
+  void read_rows(const Rectangle& area, Visit visit);
+
   // Adds what shows through to `gaps`.
   void read(Layer& layer, int y, Span wanted, Visit visit, std::vector<Span>& gaps);
 
@@ -45,6 +60,7 @@ class Window {
   VertexStage vertices_;
   Pixel background_;
   std::vector<Layer> layers_;
+  std::vector<PixelRange> known_;  // The latest few, with the newest first.
 };
 
 }  // namespace shakedown::piglit

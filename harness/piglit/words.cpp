@@ -8,9 +8,15 @@
 #include <utility>
 
 #include "core/types/float_bits.h"
-#include "harness/load/text.h"
 
 namespace shakedown::piglit {
+namespace {
+
+bool parts_words(char letter) {
+  return letter == ' ' || letter == '\t' || letter == ',' || letter == '(' || letter == ')';
+}
+
+}  // namespace
 
 Rejection Refusal::in_file(std::string_view path) const {
   const bool is_error = kind == Rejection::Kind::kInvalid;
@@ -25,10 +31,11 @@ void lacking(const Line& line, std::string_view what) {
   throw Refusal{Rejection::Kind::kUnsupported, line.number, fmt::format("{} is not supported", what)};
 }
 
+void WordReader::skip_blanks() { rest_ = {std::ranges::find_if_not(rest_, parts_words), rest_.end()}; }
+
 std::string_view WordReader::peek() {
-  constexpr std::string_view kBlanks = " \t,()";
-  rest_.remove_prefix(std::min(rest_.find_first_not_of(kBlanks), rest_.size()));
-  return rest_.substr(0, rest_.find_first_of(kBlanks));
+  skip_blanks();
+  return {rest_.begin(), std::ranges::find_if(rest_, parts_words)};
 }
 
 bool WordReader::at_end() { return peek().empty() || rest_.starts_with('#'); }
@@ -36,8 +43,12 @@ bool WordReader::at_end() { return peek().empty() || rest_.starts_with('#'); }
 bool WordReader::at_number() { return peek().find_first_of("+-.0123456789") == 0; }
 
 bool WordReader::accept(std::string_view phrase) {
+  skip_blanks();
+  if (!rest_.starts_with(phrase.front())) return false;
   WordReader ahead = *this;
-  for (const std::string_view wanted : loading::split(phrase, " ")) {
+  while (!phrase.empty()) {
+    const std::string_view wanted = phrase.substr(0, phrase.find(' '));
+    phrase.remove_prefix(std::min(wanted.size() + 1, phrase.size()));
     const std::string_view next = ahead.peek();
     if (next.substr(0, next.find_first_of(";#")) != wanted) return false;
     ahead.rest_.remove_prefix(wanted.size());

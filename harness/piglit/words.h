@@ -48,6 +48,7 @@ class WordReader {
   [[noreturn]] void expected(std::string_view what);
 
  private:
+  void skip_blanks();
   std::string_view peek();
 
   Line line_;

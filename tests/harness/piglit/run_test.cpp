@@ -220,5 +220,24 @@ TEST(Uniforms, TellTheirLayout) {
   EXPECT_THAT(script_outcome(script + "active uniform g GL_UNIFORM_SIZE 1"), WrongProbe("no such uniform"));
 }
 
+TEST(Probes, OfWhatWasReadBeforeTakeNoSteps) {
+  std::string commands = kDrawAll;
+  for (int count = 0; count < 20'000; ++count) commands += "probe all rgba 0 1 0 1\n";
+  EXPECT_EQ(script_outcome(program(">= 4.50\nSIZE 4096 4096", kPassthrough,
+                                   "out vec4 c; void main() { c = vec4(0, 1, 0, 1); }", commands)),
+            "pass");
+}
+
+TEST(Probes, OfWhatWasReadBeforeCanStillFail) {
+  const std::string script = shading("uniform float g; void main() { colour = vec4(gl_FragCoord.x / 8, g, 0, 1); }",
+                                     kDrawAll + "tolerance 0.5 0 0 0\nprobe all rgb 0.5 0 0");
+  EXPECT_EQ(script_outcome(script + "tolerance 0.1 0 0 0\nprobe rgb 7 0 1 0 0"), "pass");
+  EXPECT_THAT(script_outcome(script + "probe all rgb 0 0 0"), WrongProbe("expected 0 0 0"));
+  EXPECT_THAT(script_outcome(script + "probe all rgb 1 0 0"), WrongProbe("expected 1 0 0"));
+  for (const std::string& change : {"uniform float g 1\n" + kDrawAll, std::string("clear color 0.5 1 0 1\nclear\n")}) {
+    EXPECT_THAT(script_outcome(script + change + "probe all rgb 0.5 0 0"), WrongProbe("expected 0.5 0 0"));
+  }
+}
+
 }  // namespace
 }  // namespace shakedown::test
