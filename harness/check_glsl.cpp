@@ -77,7 +77,7 @@ class GlslCheck {
 
   void take_glslang_road_alone(const std::optional<Rejection>& ours) {
     options_.announce(kLoadStep);
-    const Expected<Words> words = load(input_, load_options_);
+    const Expected<Words> words = load(input_, for_glslang_alone(load_options_));
     if (words) {
       const auto [verdict, reason] = check_glslang_module(*words, options_);
       return result_.worsen(verdict, reason);

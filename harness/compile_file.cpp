@@ -60,7 +60,7 @@ Expected<Shaders> compile_to_ssa(const Input& input, const LoadOptions& options,
   Expected<Shaders> ours = by_way_of_tree(input, options, passes);
   if (ours || ours.error().kind == Rejection::Kind::kInvalid || options.roads == Roads::kOwn) return ours;
   if (is_past_a_limit(ours.error())) return ours;
-  Expected<Shaders> theirs = by_way_of_spirv(input, options, passes);
+  Expected<Shaders> theirs = by_way_of_spirv(input, for_glslang_alone(options), passes);
   const bool says_more = theirs || theirs.error().kind == Rejection::Kind::kInvalid || names_a_limit(theirs.error());
   return says_more ? std::move(theirs) : std::move(ours);
 }

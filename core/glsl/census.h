@@ -17,6 +17,8 @@ struct Census {
   size_t tokens_made = 0;   // By the preprocessor, on the way.
   size_t type_members = 0;  // The most in one struct or block, nested ones included. It may count too many.
   size_t type_depth = 0;    // Of structs in structs.
+
+  bool may_be_read_otherwise = false;  // Another preprocessor may take other branches, and see what was not counted.
 };
 
 // It only preprocesses, and so takes a shader that needs an extension which we lack.

@@ -85,7 +85,8 @@ class InputRun {
 
   Expected<void> take_roads(const Input& input) {
     if (input.kind == Input::Kind::kScript) return take_script(input);
-    if (input.kind != Input::Kind::kGlsl || options_.load.roads == Roads::kGlslang) return take_module(input);
+    if (input.kind != Input::Kind::kGlsl || options_.load.roads == Roads::kGlslang)
+      return take_module(input, options_.load);
 
     const glsl::Source source = {input.path, input.contents};
     Expected<glsl::Compiled> compiled =
@@ -95,7 +96,7 @@ class InputRun {
     const Expected<void> ours = after_front_end(std::move(compiled));
     if (ours) roads_.emplace_back("own road");
     if (options_.load.roads == Roads::kOwn || (!ours && ours.error().kind == Rejection::Kind::kInvalid)) return ours;
-    if (is_too_large || !take_module(input)) return ours;
+    if (is_too_large || !take_module(input, ours ? options_.load : for_glslang_alone(options_.load))) return ours;
     roads_.emplace_back("glslang's road");
     return {};
   }
@@ -112,9 +113,9 @@ class InputRun {
     return {};
   }
 
-  Expected<void> take_module(const Input& input) {
+  Expected<void> take_module(const Input& input, const LoadOptions& load_options) {
     begin(kLoadStep);
-    const Expected<Words> words = load(input, options_.load);
+    const Expected<Words> words = load(input, load_options);
     const auto names = words ? spirv::entry_point_names(*words) : std::unexpected(words.error());
     if (!names) return std::unexpected(names.error());
     for (size_t entry_point = 0; entry_point < names->size(); ++entry_point) {

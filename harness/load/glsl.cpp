@@ -11,6 +11,7 @@
 #include <unordered_set>
 
 #include "core/support/limits.h"
+#include "harness/crash.h"
 #include "harness/load/glsl_source.h"
 #include "harness/load/glsl_version.h"
 #include "harness/load/glslang.h"
@@ -121,24 +122,57 @@ constexpr auto kGlslangLimits = std::to_array<GlslangLimit>({
     {&glsl::Census::type_depth, limits::kTypeDepth, "levels of structs"},
 });
 
+// Where nothing could be counted, the most that text of this length is likely to hold.
+glsl::Census guess_census(const glsl::Source& source, const LoadOptions& options) {
+  size_t bytes = source.text.size();
+  for (const IncludedFile& file : find_included_files(source.path, source.text, options)) bytes += file.contents.size();
+  glsl::Census census = {.tokens = bytes / 4, .numbers = bytes / 8, .may_be_read_otherwise = true};
+  for (const auto& [count, most, what] : kGlslangLimits) census.*count = std::min(census.*count, most);
+  return census;
+}
+
 // Any other error that our preprocessor finds is left for glslang to find too.
-Expected<void> check_size_for_glslang(const glsl::Source& source, Stage stage, const LoadOptions& options) {
-  const Expected<glsl::Census> census = census_of(source, stage, options);
-  if (!census && is_past_a_limit(census.error())) return std::unexpected(census.error());
+Expected<glsl::Census> measure_for_glslang(const glsl::Source& source, Stage stage, const LoadOptions& options) {
+  Expected<glsl::Census> census = census_of(source, stage, options);
+  if (!census) return is_past_a_limit(census.error()) ? census : guess_census(source, options);
   for (const auto& [count, most, what] : kGlslangLimits) {
-    if (!census || (*census).*count <= most) continue;
+    if ((*census).*count <= most) continue;
     return unsupported(fmt::format("{}: the shader is over the limit of {} {} for glslang", source.path, most, what));
   }
-  return {};
+  // Only one flavour was counted, and glslang may be given both.
+  census->may_be_read_otherwise |= source.text.contains("VULKAN");
+  return census;
+}
+
+// Tokens do not show how large a value is. Unless our front end has seen that, and in the text that glslang will see,
+// glslang gets several times what a shader of this size takes.
+std::optional<Allowance> allowance_for(const glsl::Census& census, const LoadOptions& options) {
+  using namespace std::chrono_literals;
+  if (options.roads != Roads::kGlslang && !census.may_be_read_otherwise) return std::nullopt;
+  const auto time = 500ms + census.tokens * 20us + census.numbers * census.numbers * 20ns;
+  const int slack = has_sanitizers() ? 3 : 1;
+  return Allowance{std::chrono::duration_cast<std::chrono::milliseconds>(time * slack), (size_t{512} << 20) * slack};
+}
+
+std::string name_of_limit(Overrun overrun, const Allowance& allowance) {
+  if (overrun == Overrun::kTime) return fmt::format("{} ms of processor time", allowance.time.count());
+  return overrun == Overrun::kMemory ? fmt::format("{} MiB of memory", allowance.bytes >> 20) : "the stack";
 }
 
 class GlslLoader {
  public:
-  GlslLoader(GlslSource source, std::string directives, const LoadOptions& options)
-      : source_(std::move(source)), directives_(std::move(directives)), options_(options) {}
+  GlslLoader(GlslSource source, std::string directives, const LoadOptions& options, std::optional<Allowance> allowance)
+      : source_(std::move(source)), directives_(std::move(directives)), options_(options), allowance_(allowance) {}
 
-  // The directive has been taken from the text, as glslang allows not even a comment before it in GLSL ES.
   Expected<Words> load(const GlslVersion& version) {
+    Expected<Words> words = load_either_flavour(version);
+    if (passed_limit_.empty()) return words;
+    return unsupported(fmt::format("{}: the shader is over the limit of {} for glslang", source_.path, passed_limit_));
+  }
+
+ private:
+  // The directive has been taken from the text, as glslang allows not even a comment before it in GLSL ES.
+  Expected<Words> load_either_flavour(const GlslVersion& version) {
     if (const unsigned first = first_version_with(source_.stage, version); version.number < first) {
       const std::string message = fmt::format("{}:{}: a .{} shader must begin with #version {} or later", source_.path,
                                               version.line, name_of(source_.stage), first);
@@ -147,7 +181,7 @@ class GlslLoader {
     source_.prologue = version.directive() + directives_;
     std::optional<GlslError> vulkan_error;
     if (version_for_spirv(version).directive() == version.directive()) {
-      std::expected<Words, GlslError> words = compile(Dialect::kVulkan);
+      GlslangResult words = compile(Dialect::kVulkan);
       if (words)
         return has_legacy_output(*words) ? load_opengl(version, version_for_spirv(version)) : validated(*words);
       vulkan_error = std::move(words.error());
@@ -160,11 +194,21 @@ class GlslLoader {
     return contains_any(error->message, kFeatureComplaints) ? load_with_arb_features(version, meant) : reject(meant);
   }
 
- private:
+  // Once a run has passed a limit, all fail.
+  GlslangResult run(Dialect dialect, uint32_t spirv_version) {
+    if (!allowance_) return run_glslang(source_, dialect, spirv_version, options_);
+    if (passed_limit_.empty()) {
+      auto result = run_glslang_confined(source_, dialect, spirv_version, options_, *allowance_);
+      if (result) return std::move(*result);
+      passed_limit_ = name_of_limit(result.error(), *allowance_);
+    }
+    return std::unexpected(GlslError());
+  }
+
   // For the lowest version of SPIR-V that glslang accepts.
-  std::expected<Words, GlslError> compile(Dialect dialect) const {
+  GlslangResult compile(Dialect dialect) {
     for (uint32_t version = kLowestVersion;; version += kVersionStep) {
-      std::expected<Words, GlslError> words = run_glslang(source_, dialect, version, options_);
+      GlslangResult words = run(dialect, version);
       if (words || version == kNewestVersion || !contains_any(words.error().message, kVersionComplaints)) return words;
     }
   }
@@ -174,10 +218,10 @@ class GlslLoader {
     return (source_.text.contains("gl_FragColor") || source_.text.contains("gl_FragData")) && !validate(words);
   }
 
-  std::optional<GlslError> opengl_error() const {
-    std::expected<Words, GlslError> checked = run_glslang(source_, Dialect::kOpenGl, 0, options_);
+  std::optional<GlslError> opengl_error() {
+    GlslangResult checked = run(Dialect::kOpenGl, 0);
     if (!checked && checked.error().message.contains("only allowed when generating SPIR-V")) {
-      checked = run_glslang(source_, Dialect::kOpenGlSpirv, 0, options_);
+      checked = run(Dialect::kOpenGlSpirv, 0);
     }
     return checked ? std::nullopt : std::optional(std::move(checked.error()));
   }
@@ -201,7 +245,7 @@ class GlslLoader {
           fmt::format("{}: __VERSION__ in GLSL {}, which glslang makes no SPIR-V of", source_.path, version.number));
     }
     source_.prologue = raised.directive() + directives_ + legacy_definitions(version, source_.stage, source_.text);
-    std::expected<Words, GlslError> words = compile(Dialect::kRelaxedVulkan);
+    GlslangResult words = compile(Dialect::kRelaxedVulkan);
     if (!words) return unsupported("legal in OpenGL, but glslang makes no SPIR-V of it: " + words.error().message);
     return validated(*words);
   }
@@ -220,6 +264,8 @@ class GlslLoader {
   GlslSource source_;
   std::string directives_;
   const LoadOptions& options_;
+  std::optional<Allowance> allowance_;
+  std::string passed_limit_;
 };
 
 }  // namespace
@@ -227,13 +273,13 @@ class GlslLoader {
 Expected<Words> load_glsl(std::string_view path, std::string_view text, Stage stage, const LoadOptions& options) {
   Expected<std::string> directives = directives_for(text, options);
   if (!directives) return std::unexpected(directives.error());
-  const Expected<void> size = check_size_for_glslang({std::string(path), std::string(text)}, stage, options);
-  if (!size) return std::unexpected(size.error());
+  const Expected<glsl::Census> census = measure_for_glslang({std::string(path), std::string(text)}, stage, options);
+  if (!census) return std::unexpected(census.error());
 
   GlslSource source{.path = path, .stage = stage, .prologue = "", .text = std::string(text)};
   const Expected<GlslVersion> version = take_version(path, source.text);
   if (!version) return std::unexpected(version.error());
-  return GlslLoader(std::move(source), std::move(*directives), options).load(*version);
+  return GlslLoader(std::move(source), std::move(*directives), options, allowance_for(*census, options)).load(*version);
 }
 
 }  // namespace shakedown::loading

@@ -42,6 +42,12 @@ bool is_past_a_limit(const Rejection& rejection);
 // The same, or any limit on glslang's road.
 bool names_a_limit(const Rejection& rejection);
 
+// For a shader that our front end could not compile, and so could not measure. load() then confines glslang.
+inline LoadOptions for_glslang_alone(LoadOptions options) {
+  options.roads = Roads::kGlslang;
+  return options;
+}
+
 // In Vulkan's flavour, or failing that in OpenGL's.
 Expected<glsl::Census> census_of(const glsl::Source& source, Stage stage, const LoadOptions& options);
 

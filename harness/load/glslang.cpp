@@ -7,7 +7,11 @@
 
 #include <array>
 #include <charconv>
+#include <cstring>
 #include <deque>
+#include <mutex>
+#include <shared_mutex>
+#include <tuple>
 
 #include "core/support/assert.h"
 #include "core/support/limits.h"
@@ -151,10 +155,8 @@ std::expected<Words, GlslError> generate(std::string_view path, const glslang::T
   return words;
 }
 
-}  // namespace
-
-std::expected<Words, GlslError> run_glslang(const GlslSource& source, Dialect dialect, uint32_t spirv_version,
-                                            const LoadOptions& options) {
+GlslangResult parse_and_generate(const GlslSource& source, Dialect dialect, uint32_t spirv_version,
+                                 const LoadOptions& options) {
   initialize_glslang();
   const EShLanguage language = kLanguages[std::to_underlying(source.stage)];
   const std::string path(source.path);
@@ -175,6 +177,51 @@ std::expected<Words, GlslError> run_glslang(const GlslSource& source, Dialect di
   if (dialect == Dialect::kOpenGl || dialect == Dialect::kOpenGlSpirv) return Words();
   if (!program.mapIO()) return first_error(path, program.getInfoLog(), kPastEveryLine);
   return generate(path, *program.getIntermediate(language));
+}
+
+// The module or the message, then a word for the error's line, and one that says whether there is an error.
+std::string to_bytes(const GlslangResult& result) {
+  const std::array<uint32_t, 2> tail = {result ? 0 : result.error().line, result ? 0U : 1U};
+  const auto bytes_of = [](std::span<const uint32_t> words) {
+    return std::string(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+  };
+  return (result ? bytes_of(*result) : result.error().message) + bytes_of(tail);
+}
+
+GlslangResult from_bytes(std::string bytes) {
+  std::array<uint32_t, 2> tail{};
+  const size_t size = bytes.size() - sizeof(tail);
+  std::memcpy(tail.data(), &bytes[size], sizeof(tail));
+  bytes.resize(size);
+  if (tail[1] != 0) return std::unexpected(GlslError{std::move(bytes), tail[0]});
+  Words words(size / sizeof(uint32_t));
+  bytes.copy(reinterpret_cast<char*>(words.data()), size);
+  return words;
+}
+
+// A child must not be forked while another thread holds a lock of glslang's.
+std::shared_mutex glslang_in_use;
+
+}  // namespace
+
+GlslangResult run_glslang(const GlslSource& source, Dialect dialect, uint32_t spirv_version,
+                          const LoadOptions& options) {
+  const std::shared_lock lock(glslang_in_use);
+  return parse_and_generate(source, dialect, spirv_version, options);
+}
+
+std::expected<GlslangResult, Overrun> run_glslang_confined(const GlslSource& source, Dialect dialect,
+                                                           uint32_t spirv_version, const LoadOptions& options,
+                                                           const Allowance& allowance) {
+  const std::scoped_lock lock(glslang_in_use);
+  // The #version line alone has glslang make its symbol tables here, once, and not in each child.
+  const std::string version = source.prologue.substr(0, source.prologue.find('\n') + 1);
+  std::ignore = parse_and_generate({source.path, source.stage, version, "\n"}, dialect, spirv_version, options);
+
+  const auto task = [&] { return to_bytes(parse_and_generate(source, dialect, spirv_version, options)); };
+  std::expected<std::string, Overrun> bytes = run_confined(task, allowance);
+  if (!bytes) return std::unexpected(bytes.error());
+  return from_bytes(std::move(*bytes));
 }
 
 }  // namespace shakedown::loading

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "harness/load/confinement.h"
 #include "harness/load/load.h"
 
 namespace shakedown::loading {
@@ -29,7 +30,14 @@ struct GlslError {
   unsigned line = 0;    // Past every line, if the text was parsed to its end.
 };
 
-std::expected<Words, GlslError> run_glslang(const GlslSource& source, Dialect dialect, uint32_t spirv_version,
-                                            const LoadOptions& options);
+using GlslangResult = std::expected<Words, GlslError>;
+
+GlslangResult run_glslang(const GlslSource& source, Dialect dialect, uint32_t spirv_version,
+                          const LoadOptions& options);
+
+// The same, in a child process.
+std::expected<GlslangResult, Overrun> run_glslang_confined(const GlslSource& source, Dialect dialect,
+                                                           uint32_t spirv_version, const LoadOptions& options,
+                                                           const Allowance& allowance);
 
 }  // namespace shakedown::loading

@@ -147,6 +147,7 @@ Expected<Census> take_census(const Source& source, const ParseOptions& options) 
     const syntax::Preprocessed text = syntax::preprocess(*unit, source, options, syntax::MissingExtensions::kPassOver);
     Census census = census_of(text.tokens);
     census.tokens_made = text.tokens_made;
+    census.may_be_read_otherwise = text.asks_about_implementation || text.has_wide_arithmetic;
     measure_types(text.tokens, census);
     return census;
   } catch (Failure& failure) {

@@ -299,5 +299,39 @@ TEST(Limits, OfInstructionsComesBeforeTheAssembler) {
   EXPECT_EQ(outcome("a.spvasm", compute_module(";" + nops + "\n", "")), "loaded");
 }
 
+// Which of time, memory and the stack runs out first depends on the machine.
+auto StopsGlslang() { return testing::AllOf(Unsupported("is over the limit of "), testing::EndsWith(" for glslang")); }
+
+TEST(Limits, OfValuesHoldWhereGlslangIsAlone) {
+  const auto doubled = [](size_t times) {
+    return "struct S0 { uint m; }; const S0 c0 = S0(1u);" +
+           numbered("struct S{1} {{ S{0} m[2]; }}; const S{1} c{1} = S{1}(S{0}[2](c{0}, c{0}));", times);
+  };
+  EXPECT_EQ(verdict_on_glsl(doubled(4), "", Roads::kGlslang), kPasses);
+  EXPECT_THAT(verdict_on_glsl(doubled(30), "", Roads::kGlslang), StopsGlslang());
+  EXPECT_THAT(verdict_on("a.comp", R"(#version 450
+    #extension GL_ARB_shader_clock : require
+    layout(std430, binding = 0) buffer Pair { bool is_same; uint x[100000000]; uint y[100000000]; };
+    void main() { is_same = x == y; })"),
+              StopsGlslang());
+}
+
+TEST(Limits, HoldForTextThatOnlyGlslangSees) {
+  const std::string macros = "#define M0 w[1]++;\n" + numbered("#define M{1} M{0} M{0}\n", 40);
+  const auto after_error = [&](const std::string& body) {
+    return verdict_on_glsl("#ifndef GL_EXT_shader_realtime_clock\n#error\n#endif\n" + macros, body, Roads::kGlslang);
+  };
+  EXPECT_EQ(after_error("M3"), kPasses);
+  EXPECT_THAT(after_error("nonsense;"), Invalid("nonsense"));
+  EXPECT_THAT(after_error("M40"), StopsGlslang());
+  EXPECT_THAT(after_error("#if " + std::string(1'000'000, '(') + "\n#endif"), StopsGlslang());
+  EXPECT_EQ(verdict_on_glsl(macros, "#ifdef GL_EXT_shader_realtime_clock\nM40\n#endif"), kPasses);
+}
+
+TEST(Limits, OfTheLengthOfAScript) {
+  EXPECT_THAT(verdict_on("a.shader_test", "[test]\n" + numbered("clear\n", 300'000)), Unsupported("262144 commands"));
+  EXPECT_THAT(verdict_on("a.shader_test", numbered("[test]\n", 5000)), Unsupported("4096 sections"));
+}
+
 }  // namespace
 }  // namespace shakedown::test
