@@ -9,7 +9,7 @@ namespace {
 
 constexpr uint32_t kDescriptorCount = 1U << 20;  // In a run-time array of them.
 
-// To emit more than `max_vertices` is undefined, and devices allow that to be 1,024 at most. A shader that only
+// To emit more than `max_vertices` is undefined, and Vulkan promises only 256 for that. A shader that only
 // overshoots is still worth comparing, so the run goes on to this many.
 constexpr uint32_t kMostVertices = 4096;
 
