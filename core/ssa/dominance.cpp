@@ -88,6 +88,14 @@ bool Dominance::operator==(const Dominance& other) const {
          std::ranges::equal(predecessors_, other.predecessors_);
 }
 
+// In a large function, two of the numbers side by side can spell the address of a block.
+void Dominance::Entry::list_fields(alloc::Fields& fields) const {
+  fields.refers("dominator", dominator);
+  fields.data(first_predecessor);
+  fields.data(tree_begin);
+  fields.data(tree_size);
+}
+
 void Dominance::list_fields(alloc::Fields& fields) const {
   fields.owns("entries", entries_);
   fields.owns("predecessors", predecessors_);

@@ -42,7 +42,7 @@ class Dominance : public alloc::Object {
     bool reachable = false;
 
     bool operator==(const Entry&) const = default;
-    void list_fields(alloc::Fields& fields) const { fields.refers("dominator", dominator); }
+    void list_fields(alloc::Fields& fields) const;
   };
 
   Entry& entry(const Block& block) const { return entries_[block.id()]; }

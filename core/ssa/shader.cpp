@@ -55,6 +55,7 @@ void Function::list_fields(alloc::Fields& fields) const {
   fields.owns("registers", registers_);
   fields.owns("body", body_);
   fields.caches("dominance", dominance_);
+  fields.data(block_count_);
 }
 
 Shader::Shader(Stage stage, std::string_view entry_name)

@@ -198,5 +198,15 @@ RC_GTEST_PROP(Clone, PrintsTheSameAndOutlivesItsOriginal, ()) {
   RC_ASSERT(to_string(*copy) == text);
 }
 
+// Past some 32,000 edges, a position and an index side by side are as large as an address.
+TEST(Dominance, HasNoNumberThatTheByteScanCouldTakeForAPointer) {
+  const ShaderPtr shader = make_shader(Stage::kCompute);
+  const alloc::Header& dominance = alloc::header_of(&shader->entry_point().dominance());
+  ASSERT_NE(dominance.first_child, nullptr);
+  for (const alloc::Header* table = dominance.first_child; table != nullptr; table = table->next) {
+    EXPECT_EQ(table->layout->listed_words, bit_mask(table->layout->size / sizeof(void*)));
+  }
+}
+
 }  // namespace
 }  // namespace shakedown::ssa
