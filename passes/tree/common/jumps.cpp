@@ -4,7 +4,8 @@
 //   if (c) { if (d) return; A } B          =>   if (c) { if (d) done = true; else A }  if (!done) { B }
 //   loop { if (c) return; A } B            =>   loop { if (c) { done = true; break } A }  if (!done) { B }
 //
-// The guards of one block stand side by side, so a long run of jumps does not make a deep tree.
+// The guards of one block stand side by side, so a long run of jumps does not make a deep tree. Guards double the
+// ifs, so a great many returns become breaks from a loop that runs once instead.
 
 #include "passes/tree/common/jumps.h"
 
@@ -20,13 +21,24 @@ namespace {
 
 // How often, on one path down the tree, the rest of a block may move into an arm of an if.
 constexpr uint32_t kMaxSinkings = 16;
+constexpr size_t kMaxGuardedReturns = 64;
+
+size_t count_returns(const Block& block) {
+  size_t count = 0;
+  for_each<Jump>(block, [&](const Jump& jump) { count += jump.jump_kind() == JumpKind::kReturn ? 1 : 0; });
+  return count;
+}
 
 class JumpRemover {
  public:
   JumpRemover(Function& function, JumpKind kind, Variable* result) : b_(function), kind_(kind), result_(result) {}
 
   void run(Block& region) {
-    lower_block(region, {});
+    if (kind_ == JumpKind::kReturn && count_returns(region) > kMaxGuardedReturns) {
+      lower_block(wrap_in_loop(region), {.in_loop = true});
+    } else {
+      lower_block(region, {});
+    }
     if (planted(Fault::kContinueFlagUnset) && kind_ == JumpKind::kContinue) return;
     if (done_ != nullptr) b_.at_start_of(region).assign(*done_, b_.boolean(false));
   }
@@ -41,6 +53,15 @@ class JumpRemover {
   Reference& done() {
     if (done_ == nullptr) done_ = &b_.local(bool_type(), kind_ == JumpKind::kReturn ? "returned" : "continued");
     return b_.reference(*done_);
+  }
+
+  // Gives the loop's body.
+  Block& wrap_in_loop(Block& region) {
+    Loop& once = b_.at_start_of(region).loop();
+    b_.at_end_of(once.body());
+    while (once.next() != nullptr) b_.insert(once.next()->to<Statement>());
+    b_.jump(JumpKind::kBreak);
+    return once.body();
   }
 
   void lower_block(Block& block, Position position) {

@@ -47,6 +47,24 @@ TEST(LowerJumps, KeepsALongRunOfReturnsShallow) {
   EXPECT_LT(tree::levels_from<tree::Block>(shader->entry_point().body()), 32);
 }
 
+TEST(LowerJumps, AddsNoIfForEachOfAGreatManyReturns) {
+  const std::string source = "uint f(uint x) {" + repeated("if (x == 0u) return w[1]; --x; ++w[1];", 100) + R"(
+      for (uint i = 0u; i < 3u; ++i) { if (x == i) return 1000u + i; }
+      return 2000u;
+    }
+    void main() { w[0] = f(w[0]); })";
+  for (const char* pass : {"lower_jumps", "inline_calls"}) {
+    auto shader = compile_tree(source);
+    const size_t ifs = all<tree::If>(shader).size();
+    EXPECT_THAT(run_checked(shader, pass), ChangedAndClean());
+    EXPECT_LE(jumps_of(shader, JumpKind::kReturn), 1);
+    EXPECT_EQ(all<tree::If>(shader).size(), ifs + 1);  // After the loop.
+    EXPECT_EQ(words_after(shader, {70, 0}), "00000046 00000046");
+    EXPECT_EQ(words_after(shader, {102, 0}), "000003ea 00000064");
+    EXPECT_EQ(words_after(shader, {103, 0}), "000007d0 00000064");
+  }
+}
+
 TEST(InlineCalls, InlinesNestedCallsWithEarlyReturnsAndDropsTheCallees) {
   auto shader = compile_tree(R"(
     uint halve(uint x) { if (x < 2u) return x; x /= 2u; return x; }
