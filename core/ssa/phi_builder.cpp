@@ -1,6 +1,7 @@
 #include "core/ssa/phi_builder.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "core/ssa/builder.h"
 #include "core/ssa/dominance.h"
@@ -21,18 +22,64 @@ PhiBuilder::PhiBuilder(Function& function, alloc::Site site)
   }
 }
 
+// Appends the writers and their iterated frontier, in the order of the text.
+void PhiBuilder::add_sites(std::vector<Block*>& sites, std::span<Block* const> writers,
+                           FunctionRef<bool(const Block&)> is_new_join) const {
+  const size_t first = sites.size();
+  sites.insert(sites.end(), writers.begin(), writers.end());
+  for (size_t next = first; next < sites.size(); ++next) {
+    for (Block* join : frontiers_[sites[next]->id()]) {
+      if (is_new_join(*join)) sites.push_back(join);
+    }
+  }
+  std::ranges::sort(std::span(sites).subspan(first), {}, [&](const Block* site) { return dominance_.position(*site); });
+}
+
+// A row of branches makes a long chain of dominators, so this goes by the sites: the nearest is the latest.
+Block* PhiBuilder::nearest_site(std::span<Block* const> sites, const Block& block,
+                                FunctionRef<bool(const Block&)> counts) const {
+  auto site = std::ranges::partition_point(
+      sites, [&](const Block* each) { return dominance_.position(*each) <= dominance_.position(block); });
+  while (site != sites.begin()) {
+    if (dominance_.dominates(**--site, block) && counts(**site)) return *site;
+  }
+  return nullptr;
+}
+
+size_t PhiBuilder::count_sources(std::span<Block* const> writers, std::span<Block* const> readers, size_t limit) const {
+  std::unordered_set<const Block*> joins;
+  std::vector<Block*> sites;
+  add_sites(sites, writers, [&](const Block& join) { return joins.insert(&join).second; });
+  if (joins.empty()) return 0;
+
+  const std::unordered_set<const Block*> writing(writers.begin(), writers.end());
+  std::unordered_set<const Block*> seen;
+  std::vector<const Block*> needed(readers.begin(), readers.end());  // At their starts.
+  const auto need_at_end = [&](const Block& block) {
+    const Block* site = nearest_site(sites, block, [](const Block&) { return true; });
+    if (site != nullptr && !writing.contains(site)) needed.push_back(site);
+  };
+  size_t count = 0;
+  while (!needed.empty()) {
+    const Block& block = *needed.back();
+    needed.pop_back();
+    if (!seen.insert(&block).second) continue;
+    if (joins.contains(&block)) {
+      count += dominance_.predecessors(block).size();
+      if (count > limit) break;
+      for (const Block* predecessor : dominance_.predecessors(block)) need_at_end(*predecessor);
+    } else if (const Block* above = dominance_.immediate_dominator(block)) {
+      need_at_end(*above);
+    }
+  }
+  return count;
+}
+
 PhiBuilder::Slot PhiBuilder::add_slot(ValueType type, std::span<Block* const> writers) {
   const auto slot = static_cast<Slot>(types_.size());
   types_.push_back(type);
   undefined_.push_back(nullptr);
-  sites_.insert(sites_.end(), writers.begin(), writers.end());
-  for (size_t next = first_sites_.back(); next < sites_.size(); ++next) {
-    for (Block* join : frontiers_[sites_[next]->id()]) {
-      if (values_.emplace(key(slot, *join), nullptr).second) sites_.push_back(join);
-    }
-  }
-  std::ranges::sort(std::span(sites_).subspan(first_sites_.back()), {},
-                    [&](const Block* site) { return dominance_.position(*site); });
+  add_sites(sites_, writers, [&](const Block& join) { return values_.emplace(key(slot, join), nullptr).second; });
   first_sites_.push_back(sites_.size());
   return slot;
 }
@@ -58,16 +105,10 @@ Value* PhiBuilder::value_in(Slot slot, Block& block) {
   return found->second;
 }
 
-// A row of branches makes a long chain of dominators, so this goes by the slot's sites: the nearest is the latest.
 Value* PhiBuilder::value_above(Slot slot, const Block& block) {
   const auto sites = std::span(sites_).first(first_sites_[slot + 1]).subspan(first_sites_[slot]);
-  auto site = std::ranges::partition_point(
-      sites, [&](const Block* each) { return dominance_.position(*each) <= dominance_.position(block); });
-  while (site != sites.begin()) {
-    if (!dominance_.dominates(**--site, block)) continue;
-    if (Value* value = value_in(slot, **site)) return value;
-  }
-  return nullptr;
+  Block* site = nearest_site(sites, block, [&](const Block& each) { return values_.contains(key(slot, each)); });
+  return site != nullptr ? value_in(slot, *site) : nullptr;
 }
 
 void PhiBuilder::write(Slot slot, Block& block, Value& value) { values_[key(slot, block)] = &value; }

@@ -32,6 +32,10 @@ class PhiBuilder {
 
   explicit PhiBuilder(Function& function, alloc::Site site = alloc::Site::current());
 
+  // How many sources the phis of a slot would have. `readers` are the blocks that read it before they write it. It
+  // makes nothing, and stops counting once it is past `limit`.
+  size_t count_sources(std::span<Block* const> writers, std::span<Block* const> readers, size_t limit) const;
+
   Slot add_slot(ValueType type, std::span<Block* const> writers);
 
   // What the slot holds at the point in `block` that the caller has reached; undefined if nothing was written.
@@ -49,6 +53,9 @@ class PhiBuilder {
   };
 
   static uint64_t key(Slot slot, const Block& block) { return uint64_t{slot} << 32 | block.id(); }
+  void add_sites(std::vector<Block*>& sites, std::span<Block* const> writers,
+                 FunctionRef<bool(const Block&)> is_new_join) const;
+  Block* nearest_site(std::span<Block* const> sites, const Block& block, FunctionRef<bool(const Block&)> counts) const;
   Value* value_in(Slot slot, Block& block);
   Value* value_above(Slot slot, const Block& block);
   Value& place_phi(Slot slot, Block& block);

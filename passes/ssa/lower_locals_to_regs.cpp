@@ -4,7 +4,8 @@
 //   struct { vec2 a[3]; int b; } s[4]   =>   register f32x2 r0[12];  register i32 r1[4]
 //   load s[i].a[j].y                    =>   (load_register r0[i * 3 + j]).y
 //
-// A register has no address and no initialiser, so a local that is copied, passed to a call or initialised stays.
+// A register has no address and no initialiser, so a local that is copied, passed to a call or initialised stays. So
+// does one whose phis would be too large, as regs_to_ssa declines no register.
 
 #include <algorithm>
 #include <unordered_map>
@@ -12,6 +13,7 @@
 
 #include "core/ssa/builder.h"
 #include "core/support/faults.h"
+#include "passes/ssa/lower_vars_to_ssa.h"
 #include "passes/ssa/passes.h"
 #include "passes/ssa/vector_access.h"
 
@@ -87,6 +89,8 @@ class Lowering {
     for (const Variable& local : function_.locals()) {
       if (local.initializer.empty()) lowerable.insert(&local);
     }
+    if (lowerable.empty()) return {};
+    for (const Variable* variable : variables_with_costly_phis(function_)) lowerable.erase(variable);
     std::vector<Instruction*> accesses;
     for (Instruction* instruction : collect(function_.blocks())) {
       if (instruction->is<Load>() || instruction->is<Store>()) {

@@ -7,6 +7,8 @@
 //
 // A private global that only the entry point names is as good as a local of it.
 
+#include "passes/ssa/lower_vars_to_ssa.h"
+
 #include <algorithm>
 #include <tuple>
 #include <unordered_map>
@@ -22,6 +24,11 @@ namespace shakedown::ssa {
 namespace {
 
 using VariableSet = std::unordered_set<const Variable*>;
+
+// A loop with N exits that changes N variables needs N * N sources of phis. So each store pays for a few, and if a
+// function needs too many beyond those, the leaves that need them stay in memory.
+constexpr size_t kSourcesPerStore = 8;
+constexpr size_t kMaxFurtherSources = 1 << 15;
 
 // A variable, or a member, element or column of a part.
 struct Part : alloc::Object {
@@ -48,7 +55,15 @@ struct Leaf {
   ValueType type;
   std::vector<uint32_t> indices;  // From the variable to it.
   std::vector<Block*> writers = {};
+  std::vector<Block*> readers = {};           // Those that need it before they store all of it.
   std::optional<PhiBuilder::Slot> slot = {};  // If it is promoted.
+
+  void note(const Instruction& instruction, const VectorAccess& access) {
+    Block* block = &instruction.block();
+    const bool reads = instruction.is<Load>() || access.component != nullptr;
+    if (reads && (writers.empty() || writers.back() != block)) readers.push_back(block);
+    if (instruction.is<Store>()) writers.push_back(block);
+  }
 };
 
 struct Access {
@@ -116,20 +131,14 @@ class Promotion {
       : function_(function), named_by_callees_(named_by_callees) {}
 
   bool run() {
-    for (Instruction* instruction : collect(function_.blocks())) {
-      for (const Deref& deref : instruction->derefs()) {
-        if (is_candidate(deref.variable())) record(*instruction, deref);
-      }
-    }
-    std::vector<Leaf*> promoted;
-    for (Leaf& leaf : leaves_) {
-      // Nothing writes a constant table, so other accesses cannot matter.
-      if (leaf.variable->is_constant || !is_pinned(roots_.at(leaf.variable), leaf.indices)) promoted.push_back(&leaf);
-    }
+    std::vector<Leaf*> promoted = find_direct_leaves();
     if (planted(Fault::kEarlyExitLeaksScratch) && promoted.empty() && !roots_.empty()) std::ignore = scratch_.release();
     if (promoted.empty()) return false;
 
     PhiBuilder phis(function_);
+    for (const Leaf* leaf : take_costly(phis, promoted)) kept_.insert(leaf->variable);
+    if (promoted.empty()) return false;
+
     for (Leaf* leaf : promoted) add_slot(phis, *leaf);
     for (const Access& access : accesses_) {
       if (const auto slot = leaves_[access.leaf].slot) rewrite(phis, *slot, *access.instruction);
@@ -139,7 +148,46 @@ class Promotion {
     return true;
   }
 
+  std::vector<const Variable*> find_costly_variables() {
+    std::vector<Leaf*> leaves = find_direct_leaves();
+    if (leaves.empty()) return {};
+    std::vector<const Variable*> variables;
+    for (const Leaf* leaf : take_costly(PhiBuilder(function_), leaves)) variables.push_back(leaf->variable);
+    return variables;
+  }
+
  private:
+  std::vector<Leaf*> find_direct_leaves() {
+    for (Instruction* instruction : collect(function_.blocks())) {
+      for (const Deref& deref : instruction->derefs()) {
+        if (is_candidate(deref.variable())) record(*instruction, deref);
+      }
+    }
+    std::vector<Leaf*> direct;
+    for (Leaf& leaf : leaves_) {
+      // Nothing writes a constant table, so other accesses cannot matter.
+      if (leaf.variable->is_constant || !is_pinned(roots_.at(leaf.variable), leaf.indices)) direct.push_back(&leaf);
+    }
+    return direct;
+  }
+
+  std::vector<Leaf*> take_costly(const PhiBuilder& phis, std::vector<Leaf*>& leaves) const {
+    if (leaves.size() * 2 * function_.block_count() <= kMaxFurtherSources) return {};  // A block has two edges at most.
+    std::vector<Leaf*> cheap;
+    std::vector<Leaf*> costly;
+    size_t further = 0;
+    for (Leaf* leaf : leaves) {
+      const size_t paid = kSourcesPerStore * leaf->writers.size();
+      const size_t room = kMaxFurtherSources - std::min(further, kMaxFurtherSources);
+      const size_t sources = phis.count_sources(leaf->writers, leaf->readers, paid + room);
+      further += sources - std::min(sources, paid);
+      (sources > paid ? costly : cheap).push_back(leaf);
+    }
+    if (further <= kMaxFurtherSources) return {};
+    leaves = std::move(cheap);
+    return costly;
+  }
+
   bool is_own(const Variable& variable) const {
     if (variable.is_parameter) return false;
     if (variable.storage != Storage::kPrivate) return variable.storage == Storage::kFunction;
@@ -174,7 +222,7 @@ class Promotion {
       part->leaf = static_cast<uint32_t>(leaves_.size());
       leaves_.push_back({deref.variable(), part->type->value, indices_});
     }
-    if (instruction.is<Store>()) leaves_[part->leaf].writers.push_back(&instruction.block());
+    leaves_[part->leaf].note(instruction, access);
     accesses_.push_back({&instruction, part->leaf});
   }
 
@@ -224,7 +272,7 @@ class Promotion {
   const VariableSet& named_by_callees_;
   alloc::Root<alloc::Scratch> scratch_ = alloc::make_scratch();
   std::unordered_map<const Variable*, Part*> roots_;
-  VariableSet kept_;  // Those with a pinned part, and those already removed.
+  VariableSet kept_;  // Those with a pinned or a costly part, and those already removed.
   std::vector<Leaf> leaves_;
   std::vector<Access> accesses_;  // In the order of the text.
   std::vector<uint32_t> indices_;
@@ -244,6 +292,10 @@ VariableSet privates_named_by_callees(const Shader& shader) {
 }
 
 }  // namespace
+
+std::vector<const Variable*> variables_with_costly_phis(Function& function) {
+  return Promotion(function, {}).find_costly_variables();
+}
 
 bool lower_vars_to_ssa(Shader& shader) {
   const VariableSet named_by_callees = privates_named_by_callees(shader);

@@ -253,5 +253,37 @@ TEST(LowerVarsToSsa, FindsAWriteThatIsManyBranchesBack) {
   EXPECT_THAT(test::run_checked(shader, "from_ssa"), test::ChangedAndClean());
 }
 
+// A loop with `count` exits, before each of which it changes one more variable.
+std::string loop_with_exits(int count, bool variables_outlive_it) {
+  std::string declarations;
+  std::string body;
+  std::string sum;
+  for (int index = 0; index < count; ++index) {
+    const std::string name = "v" + std::to_string(index);
+    declarations += "uint " + name + " = 0;";
+    body += name + " += i; if (w[1] == i) break; w[3] = " + name + ";";
+    sum += "w[0] += " + name + ";";
+  }
+  const std::string loop = "for (uint i = 0; i < 2; ++i) {";
+  return "void main() {" +
+         (variables_outlive_it ? declarations + loop + body + "}" + sum : loop + declarations + body + "}") + "}";
+}
+
+TEST(LowerVarsToSsa, LeavesVariablesWhosePhisWouldBeHuge) {
+  auto shader = compile(loop_with_exits(200, true));
+  EXPECT_THAT(run_checked(shader, "lower_vars_to_ssa"), ChangedAndClean());
+  EXPECT_THAT(accessed(shader), AllOf(Contains("v0"), Contains("v199"), Not(Contains("i"))));
+  EXPECT_THAT(run_checked(shader, "lower_vars_to_ssa"), UnchangedAndClean());
+  EXPECT_THAT(run_checked(shader, "lower_locals_to_regs"), UnchangedAndClean());
+}
+
+TEST(LowerVarsToSsa, CountsOnlyThePhisThatAreNeeded) {
+  for (const std::string& source : {loop_with_exits(200, false), loop_with_exits(40, true)}) {
+    auto shader = compile(source);
+    EXPECT_THAT(run_checked(shader, "lower_vars_to_ssa"), ChangedAndClean());
+    EXPECT_THAT(accessed(shader), IsEmpty());
+  }
+}
+
 }  // namespace
 }  // namespace shakedown::test
