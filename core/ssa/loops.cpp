@@ -156,4 +156,12 @@ LoopInfo analyze_loop(const Loop& loop, uint32_t max_trip_count) {
   return info;
 }
 
+std::optional<ConstantValue> value_in_trip(const Loop& loop, Value& value, uint32_t trips) {
+  Simulation simulation(loop);
+  for (; trips > 0; --trips) {
+    if (!simulation.evaluate(value) || !simulation.advance()) return std::nullopt;
+  }
+  return simulation.evaluate(value);
+}
+
 }  // namespace shakedown::ssa

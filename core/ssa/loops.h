@@ -49,4 +49,7 @@ struct LoopInfo {
 // A trip count above `max_trip_count` is left unknown.
 LoopInfo analyze_loop(const Loop& loop, uint32_t max_trip_count);
 
+// What a value of the loop is in the trip that has `trips` before it, if that follows from constants.
+std::optional<ConstantValue> value_in_trip(const Loop& loop, Value& value, uint32_t trips);
+
 }  // namespace shakedown::ssa

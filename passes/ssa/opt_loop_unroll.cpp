@@ -170,12 +170,31 @@ bool unroll_innermost_loops(Function& function) {
   return true;
 }
 
+// Puts constants for what a counted loop with one exit hands to the code after it. Otherwise a row of loops that each
+// count to the result of the one before would take a round over the function for each.
+void forward_results(Loop& loop) {
+  const std::optional<Unrolling> unrolling = plan(loop, kMaxUnrolledSize);
+  if (!unrolling || find_jumps(loop.body()).breaks.size() != 1) return;
+  for (Instruction* instruction : collect(loop.blocks())) {
+    std::vector<Use*> later = instruction->uses();
+    std::erase_if(later, [&](const Use* use) { return loop.contains(use->block()); });
+    if (later.empty()) continue;
+    const std::optional<ConstantValue> result = value_in_trip(loop, *instruction, unrolling->trip_count);
+    if (!result) continue;
+    Value& constant = Builder(Cursor::at_end_of(loop.block_before())).constant(*result);
+    for (Use* use : later) use->set({constant, use->swizzle()});
+  }
+}
+
 }  // namespace
 
 bool opt_loop_unroll(Shader& shader) {
   return for_each_function(shader, [](Function& function) {
     bool changed = false;
-    while (unroll_innermost_loops(function)) changed = true;
+    while (unroll_innermost_loops(function)) {
+      changed = true;
+      for (Loop* loop : collect_constructs<Loop>(function.blocks())) forward_results(*loop);
+    }
     return changed;
   });
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/alloc/listener.h"
 #include "core/ssa/builder.h"
 #include "core/support/limits.h"
 #include "passes/ssa/passes.h"
@@ -199,6 +200,36 @@ TEST(OptLoopUnroll, DeclinesWhatIsUnknownOrTooLong) {
     auto shader = ready_to_unroll(fmt::format("for (uint i = 0u; i < {}; ++i) w[1] += i;", bound));
     EXPECT_THAT(run_checked(shader, "opt_loop_unroll"), UnchangedAndClean()) << bound;
   }
+}
+
+struct ByteCount : alloc::Listener {
+  void made(const alloc::Header& block, const alloc::Header*) override { bytes += block.size; }
+  void freed(const alloc::Header&) override {}
+
+  size_t bytes = 0;
+};
+
+// Each round makes the function's dominance anew, and all that is freed in a step is held until it ends.
+TEST(OptLoopUnroll, UnrollsARowOfDependentLoopsInAFewRounds) {
+  const auto bytes_for = [](int loops) {
+    std::string body = "uint n = 2u, sum;";
+    for (int loop = 0; loop < loops; ++loop) body += "sum = 0u; for (uint i = 0u; i < n; ++i) sum += 2u * i; n = sum;";
+    auto shader = ready_to_unroll(body + "w[0] = n;");
+    ByteCount count;
+    EXPECT_THAT(run_checked(shader, "opt_loop_unroll"), ChangedAndClean());
+    EXPECT_THAT(operations(shader), Not(Contains("loop")));
+    return count.bytes;
+  };
+  EXPECT_LT(bytes_for(200), 5 * bytes_for(50));
+}
+
+TEST(OptLoopUnroll, KeepsTheResultOfALoopWithASecondExit) {
+  auto shader = ready_to_unroll(R"(
+    uint n = 0u, m = 0u;
+    while (n < 3u) ++n;
+    for (; m < n; ++m) { if ((w[m] & 1u) == 0u) break; }
+    w[0] = m;)");
+  EXPECT_THAT(run_checked(shader, "opt_loop_unroll"), ChangedAndClean());
 }
 
 TEST(OptLoopUnroll, StopsANestFromExploding) {
