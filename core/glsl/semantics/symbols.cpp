@@ -1,9 +1,11 @@
 #include "core/glsl/semantics/symbols.h"
 
+#include <bit>
 #include <ranges>
 #include <utility>
 
 #include "core/support/assert.h"
+#include "core/support/hash.h"
 
 namespace shakedown::glsl {
 namespace {
@@ -15,7 +17,24 @@ Symbol& insert_new(Names& names, std::string_view name, Symbol symbol) {
   return position->second;
 }
 
+uint64_t add_shape(uint64_t hash, const Type& type) {
+  if (!type.is_numeric() && !type.is_matrix()) return hash_combine(hash, std::bit_cast<uintptr_t>(&type));
+  return hash_combine(hash_combine(hash, type.length), type.scalar_count);
+}
+
 }  // namespace
+
+uint64_t shape_of(std::span<const Type* const> types) {
+  uint64_t hash = 0;
+  for (const Type* type : types) hash = add_shape(hash, *type);
+  return hash;
+}
+
+uint64_t shape_of(const FunctionSymbol& function) {
+  uint64_t hash = 0;
+  for (const ParameterSymbol& parameter : function.parameters) hash = add_shape(hash, *parameter.type);
+  return hash;
+}
 
 SymbolTable::SymbolTable() { enter_scope(); }
 

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -51,13 +53,17 @@ struct FunctionSymbol {
   bool returns_precise = false;
 };
 
+// A hash of a list of types that no implicit conversion changes, so a call has the shape of each function that it fits.
+uint64_t shape_of(std::span<const Type* const> types);
+uint64_t shape_of(const FunctionSymbol& function);
+
 struct Symbol {
   enum class Kind : uint8_t { kVariable, kStruct, kFunctions, kBlockName };
 
   Kind kind = Kind::kVariable;
   VariableSymbol variable = {};
   const Type* type = nullptr;
-  std::vector<FunctionSymbol> overloads = {};
+  std::multimap<uint64_t, FunctionSymbol> overloads = {};  // By shape.
 };
 
 // Of one unit. The names are the syntax tree's, and a symbol keeps its address until its scope ends.

@@ -231,7 +231,9 @@ Value analyze_call(Context& context, const ast::Expression& call) {
   if (sees_built_ins) built_ins = find_built_in_functions(name, language, types, context.types());
   std::vector<Overload> overloads;
   if (symbol != nullptr) {
-    for (const FunctionSymbol& function : symbol->overloads) overloads.push_back(overload_of(function));
+    for (auto [at, end] = symbol->overloads.equal_range(shape_of(types)); at != end; ++at) {
+      overloads.push_back(overload_of(at->second));
+    }
   }
   for (const BuiltInFunction& function : built_ins) overloads.push_back(overload_of(function));
 

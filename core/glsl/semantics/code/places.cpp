@@ -66,8 +66,9 @@ bool has_descriptor_indexing(const Language& language, const tree::Variable& var
 
 // Its one overload dispatches, and takes the uniform's value before the parameters that were declared.
 bool is_subroutine_uniform(const Symbol& symbol) {
-  return symbol.kind == Symbol::Kind::kVariable && symbol.overloads.size() == 1 &&
-         symbol.overloads[0].function->parameters().size() > symbol.overloads[0].parameters.size();
+  if (symbol.kind != Symbol::Kind::kVariable || symbol.overloads.size() != 1) return false;
+  const FunctionSymbol& only = symbol.overloads.begin()->second;
+  return only.function->parameters().size() > only.parameters.size();
 }
 
 Value analyze_name(Context& context, std::string_view name, Location where) {

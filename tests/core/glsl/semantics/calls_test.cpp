@@ -15,6 +15,19 @@ TEST(Overloads, PreferExactThenFloatThenDouble) {
               ElementsAre(1, 2, 3, 4, 5));
 }
 
+TEST(Overloads, AreFoundAmongThoseOfOtherShapes) {
+  EXPECT_THAT(results_of(R"(struct A { int a; }; struct B { int b; };
+    int f(A a, float x) { return 1; } int f(B b, float x) { return 2; } int f(int a[4]) { return 3; }
+    int f(dvec4 v) { return 4; } int f(dmat2 m) { return 5; } int f(dmat3x2 m); int f(dmat2x3 m) { return 7; }
+    int f(dmat3x2 m) { return 6; }
+    void main() {
+      w[0] = f(A(0), 1); w[1] = f(B(0), 1u); w[2] = f(int[](1, 2, 3, 4)); w[3] = f(ivec4(0));
+      w[4] = f(mat2(1)); w[5] = f(mat3x2(1)); w[6] = f(mat2x3(1));
+    })",
+                         7),
+              ElementsAre(1, 2, 3, 4, 5, 6, 7));
+}
+
 TEST(Overloads, AreAmbiguousUnlessOneIsBestForEveryArgument) {
   const char* crossed = "void f(float a, int b) {} void f(int a, float b) {}";
   const char* ordered = "void f(float a, int b) {} void f(float a, float b) {}";
