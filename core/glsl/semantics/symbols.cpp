@@ -17,23 +17,25 @@ Symbol& insert_new(Names& names, std::string_view name, Symbol symbol) {
   return position->second;
 }
 
-uint64_t add_shape(uint64_t hash, const Type& type) {
-  if (!type.is_numeric() && !type.is_matrix()) return hash_combine(hash, std::bit_cast<uintptr_t>(&type));
-  return hash_combine(hash_combine(hash, type.length), type.scalar_count);
+void add_type(OverloadKey& key, const Type& type) {
+  const auto identity = std::bit_cast<uintptr_t>(&type);
+  const bool converts = type.is_numeric() || type.is_matrix();
+  key.shapes = hash_combine(key.shapes, converts ? hash_combine(type.length, type.scalar_count) : identity);
+  key.types = hash_combine(key.types, identity);
 }
 
 }  // namespace
 
-uint64_t shape_of(std::span<const Type* const> types) {
-  uint64_t hash = 0;
-  for (const Type* type : types) hash = add_shape(hash, *type);
-  return hash;
+OverloadKey key_of(std::span<const Type* const> types) {
+  OverloadKey key;
+  for (const Type* type : types) add_type(key, *type);
+  return key;
 }
 
-uint64_t shape_of(const FunctionSymbol& function) {
-  uint64_t hash = 0;
-  for (const ParameterSymbol& parameter : function.parameters) hash = add_shape(hash, *parameter.type);
-  return hash;
+OverloadKey key_of(const FunctionSymbol& function) {
+  OverloadKey key;
+  for (const ParameterSymbol& parameter : function.parameters) add_type(key, *parameter.type);
+  return key;
 }
 
 SymbolTable::SymbolTable() { enter_scope(); }

@@ -53,9 +53,16 @@ struct FunctionSymbol {
   bool returns_precise = false;
 };
 
-// A hash of a list of types that no implicit conversion changes, so a call has the shape of each function that it fits.
-uint64_t shape_of(std::span<const Type* const> types);
-uint64_t shape_of(const FunctionSymbol& function);
+// Hashes of a list of types. No implicit conversion changes `shapes`, so a call shares it with each function that fits.
+struct OverloadKey {
+  uint64_t shapes = 0;
+  uint64_t types = 0;
+
+  auto operator<=>(const OverloadKey&) const = default;
+};
+
+OverloadKey key_of(std::span<const Type* const> types);
+OverloadKey key_of(const FunctionSymbol& function);
 
 struct Symbol {
   enum class Kind : uint8_t { kVariable, kStruct, kFunctions, kBlockName };
@@ -63,7 +70,7 @@ struct Symbol {
   Kind kind = Kind::kVariable;
   VariableSymbol variable = {};
   const Type* type = nullptr;
-  std::multimap<uint64_t, FunctionSymbol> overloads = {};  // By shape.
+  std::multimap<OverloadKey, FunctionSymbol> overloads = {};
 };
 
 // Of one unit. The names are the syntax tree's, and a symbol keeps its address until its scope ends.

@@ -230,11 +230,7 @@ Value analyze_call(Context& context, const ast::Expression& call) {
   std::vector<BuiltInFunction> built_ins;
   if (sees_built_ins) built_ins = find_built_in_functions(name, language, types, context.types());
   std::vector<Overload> overloads;
-  if (symbol != nullptr) {
-    for (auto [at, end] = symbol->overloads.equal_range(shape_of(types)); at != end; ++at) {
-      overloads.push_back(overload_of(at->second));
-    }
-  }
+  if (symbol != nullptr) overloads = candidates_among(*symbol, types);
   for (const BuiltInFunction& function : built_ins) overloads.push_back(overload_of(function));
 
   const Overload& callee = choose_overload(language, overloads, types, name, where);

@@ -51,12 +51,24 @@ std::string call_text(std::string_view name, Types arguments) {
   return fmt::format("{}({})", name, list);
 }
 
-}  // namespace
-
 Overload overload_of(const FunctionSymbol& function) {
   Overload overload = {.parameters = {}, .declared = &function};
   for (const ParameterSymbol& each : function.parameters) overload.parameters.push_back({each.type, each.direction});
   return overload;
+}
+
+}  // namespace
+
+std::vector<Overload> candidates_among(const Symbol& symbol, Types arguments) {
+  const OverloadKey key = key_of(arguments);
+  auto [at, end] = symbol.overloads.equal_range(key);
+  if (at == end) {
+    at = symbol.overloads.lower_bound({key.shapes, 0});
+    end = symbol.overloads.upper_bound({key.shapes, ~uint64_t{0}});
+  }
+  std::vector<Overload> candidates;
+  for (; at != end; ++at) candidates.push_back(overload_of(at->second));
+  return candidates;
 }
 
 Overload overload_of(const BuiltInFunction& function) {

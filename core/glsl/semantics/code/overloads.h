@@ -18,7 +18,9 @@ struct Overload {
   const BuiltInFunction* built_in = nullptr;
 };
 
-Overload overload_of(const FunctionSymbol& function);
+// Those with just these types of parameters, or else those with their shapes.
+std::vector<Overload> candidates_among(const Symbol& symbol, std::span<const Type* const> arguments);
+
 Overload overload_of(const BuiltInFunction& function);
 
 // Whether the argument is passed as the place that it names, and so cannot be converted.

@@ -129,7 +129,8 @@ std::string_view disagreement(const Signature& a, const Signature& b) {
 Signature* find_declared(Context& context, std::string_view name, const Signature& wanted, bool is_definition) {
   Interface& interface = context.program.interface;
   const Location where = wanted.symbol.declared;
-  for (auto [at, end] = interface.functions_by_shape.equal_range({shape_of(wanted.symbol), name}); at != end; ++at) {
+  for (auto [at, end] = interface.functions_by_key_and_name.equal_range({key_of(wanted.symbol), name}); at != end;
+       ++at) {
     Signature& earlier = *at->second;
     if (!have_same_parameter_types(earlier.symbol, wanted.symbol)) continue;
     const std::string_view difference = disagreement(earlier, wanted);
@@ -156,15 +157,15 @@ Signature& add_function(Context& context, std::string_view name, const Signature
   Signature& signature = program.interface.functions.emplace_back(wanted);
   signature.symbol.function = &function;
   program.interface.functions_by_name.emplace(name, &signature);
-  program.interface.functions_by_shape.emplace(std::pair(shape_of(wanted.symbol), name), &signature);
+  program.interface.functions_by_key_and_name.emplace(std::pair(key_of(wanted.symbol), name), &signature);
   return signature;
 }
 
 void add_overload(Symbol& symbol, const FunctionSymbol& wanted, tree::Function& function) {
-  const uint64_t shape = shape_of(wanted);
-  const auto [first, end] = symbol.overloads.equal_range(shape);
+  const OverloadKey key = key_of(wanted);
+  const auto [first, end] = symbol.overloads.equal_range(key);
   if (std::any_of(first, end, [&](const auto& entry) { return entry.second.function == &function; })) return;
-  symbol.overloads.emplace(shape, wanted)->second.function = &function;
+  symbol.overloads.emplace(key, wanted)->second.function = &function;
 }
 
 void define_function(Context& context, tree::Function& function, std::span<const Declared> parameters,

@@ -119,7 +119,7 @@ struct Interface {
 
   std::deque<declarations::Signature> functions;
   std::unordered_multimap<std::string_view, declarations::Signature*> functions_by_name;
-  std::multimap<std::pair<uint64_t, std::string_view>, declarations::Signature*> functions_by_shape;  // And by name.
+  std::multimap<std::pair<OverloadKey, std::string_view>, declarations::Signature*> functions_by_key_and_name;
   std::vector<declarations::Dispatcher> dispatchers;
 
   std::multimap<std::string_view, declarations::SharedStruct> structs;  // Those at global scope.

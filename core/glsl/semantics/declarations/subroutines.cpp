@@ -148,7 +148,7 @@ void declare_subroutine_uniforms(Context& context, const ast::Declaration& decla
     Global& global = add_global(context, declared, Storage::kUniform, declared.name);
     global.qualifiers = qualifiers;
     add_variable_symbol(context, declared, *global.variable);
-    context.symbols.find(declared.name)->overloads = {{shape_of(dispatcher), dispatcher}};
+    context.symbols.find(declared.name)->overloads = {{key_of(dispatcher), dispatcher}};
   }
 }
 
