@@ -43,6 +43,18 @@ FlowBlock split_block(Instructions code) {
   return block;
 }
 
+// Of blocks that are in order. The latest goes first, so that a loop with many exits climbs its spine once.
+BlockIndex common_dominator(std::span<const BlockIndex> blocks, std::span<const BlockIndex> dominators) {
+  BlockIndex common = blocks.empty() ? kNoBlock : blocks.back();
+  for (size_t index = blocks.size(); index-- > 0;) {
+    for (BlockIndex other = blocks[index]; other != common;) {
+      BlockIndex& later = other > common ? other : common;
+      later = dominators[later];
+    }
+  }
+  return common;
+}
+
 class GraphReader {
  public:
   GraphReader(const Declarations& declarations, Instructions function) : declarations_(declarations) {
@@ -174,24 +186,18 @@ class GraphReader {
   // Back edges do not change dominance in a structured function, so one pass in order finds it.
   void find_followers() {
     std::vector<BlockIndex> dominators(blocks_.size(), kNoBlock);
-    const auto add_edge = [&](BlockIndex from, BlockIndex to) {
-      BlockIndex& dominator = dominators[to];
-      if (dominator == kNoBlock) dominator = from;
-      while (from != dominator) {
-        BlockIndex& later = from > dominator ? from : dominator;
-        later = dominators[later];
-      }
-    };
+    std::vector<std::vector<BlockIndex>> sources(blocks_.size());
     for (BlockIndex index = 0; index < blocks_.size(); ++index) {
+      dominators[index] = common_dominator(sources[index], dominators);
       if (blocks_[index].is_follower) add_follower(dominators[index], index);
       for (const BlockIndex target : blocks_[index].targets) {
         if (target <= index) continue;
-        blocks_[target].is_follower |= dominators[target] != kNoBlock && !blocks_[target].is_bare_latch;
-        add_edge(index, target);
+        blocks_[target].is_follower |= !sources[target].empty() && !blocks_[target].is_bare_latch;
+        sources[target].push_back(index);
       }
       if (const BlockIndex merge = merges_[index]; merge != kNoBlock && merge > index) {
         blocks_[merge].is_follower = true;
-        add_edge(index, merge);
+        sources[merge].push_back(index);
       }
     }
   }

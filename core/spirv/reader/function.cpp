@@ -195,12 +195,23 @@ class FunctionReader {
     }
     ssa::Value* any = matches[1];
     for (size_t arm = 2; arm < arms.size(); ++arm) any = either(any, *matches[arm]);
-    for (size_t arm = 1; arm + 1 < arms.size(); ++arm) emit_if(*matches[arm], arms[arm]);
+    for (size_t arm = 1; arm + 1 < arms.size(); ++arm) emit_case(*matches[arm], arms[arm]);
     if (arms.size() == 2) {
       emit_if(*any, arms[1], arms[0]);
     } else {
       emit_if(*matches.back(), arms.back());
       emit_if(*any, {}, arms[0]);
+    }
+  }
+
+  // A case that another falls into stands after the switch. All that its arm does is to set the flag that guards it.
+  void emit_case(ssa::Value& matches, const Sequence& arm) {
+    const Statement* only = arm.statements.size() == 1 ? &arm.statements.front() : nullptr;
+    if (only != nullptr && only->kind == Statement::Kind::kExit && only->falls_off && guards_[only->block] != nullptr) {
+      ssa::Register& flag = *guards_[only->block];
+      builder_.store_register(flag, builder_.alu(ssa::Op::kBOr, {builder_.load_register(flag), matches}));
+    } else {
+      emit_if(matches, arm);
     }
   }
 

@@ -60,6 +60,15 @@ TEST(ReaderControlFlow, LargeSwitchDoesNotNest) {
   EXPECT_THAT(run(text + "} }", {100, 0}), ElementsAre(100, 200));
 }
 
+TEST(ReaderControlFlow, CaseThatIsFallenIntoTakesOneIf) {
+  std::string text = "void main() { switch (w[0]) {";
+  for (int label = 0; label < 20; ++label) text += fmt::format("case {}: ++w[1];", label);
+  const auto shader = compile(text + "} }");
+  EXPECT_LT(ssa::collect_constructs<ssa::If>(shader->entry_point().blocks()).size(), 25);
+  for (const uint32_t selector : {0, 1, 19, 20})
+    EXPECT_THAT(run(shader, {selector, 0}), ElementsAre(selector, 20 - selector));
+}
+
 TEST(ReaderControlFlow, SelectorOf64BitsComparesBothHalves) {
   const auto shader =
       compile(Assembly{.header = "OpCapability Int64", .declarations = "%ulong = OpTypeInt 64 0", .body = R"(
