@@ -52,7 +52,7 @@ class LoopUnroller {
         const Assign* assign = statement.as<Assign>();
         const Constant* value = assign != nullptr ? value_given_by(*assign) : nullptr;
         forget_writes(statement);
-        if (value != nullptr) values_[variable_of(assign->target())] = value;
+        if (value != nullptr) remember(*variable_of(assign->target()), *value);
       }
     }
     return changed;
@@ -77,17 +77,24 @@ class LoopUnroller {
     for (const auto& [variable, bits] : trace.results) {
       auto& value = alloc::make<Constant>(*scratch_, *variable->type, alloc::Site::current());
       std::ranges::copy(bits, value.bits().begin());
-      values_[variable] = &value;
+      remember(*variable, value);
     }
+  }
+
+  void remember(const Variable& variable, const Constant& value) {
+    values_[&variable] = &value;
+    remembered_.push_back(&variable);
   }
 
   void forget_writes(const Node& code) {
     for_each_written(shader_, code, [&](const Variable& variable) { values_.erase(&variable); });
   }
 
+  // The walk itself forgets the other variables that the block writes.
   bool walk_and_forget(const Block& block) {
+    const size_t earlier = remembered_.size();
     const bool changed = walk(block);
-    forget_writes(block);
+    for (; remembered_.size() > earlier; remembered_.pop_back()) values_.erase(remembered_.back());
     return changed;
   }
 
@@ -145,7 +152,8 @@ class LoopUnroller {
   Builder b_;
   std::optional<size_t>& shader_nodes_;
   EntryValues values_;
-  alloc::Root<alloc::Scratch> scratch_;  // From the first loop that is unrolled.
+  std::vector<const Variable*> remembered_;  // In the blocks that are open, in order.
+  alloc::Root<alloc::Scratch> scratch_;      // From the first loop that is unrolled.
 };
 
 }  // namespace
