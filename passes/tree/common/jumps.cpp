@@ -5,7 +5,7 @@
 //   loop { if (c) return; A } B            =>   loop { if (c) { done = true; break } A }  if (!done) { B }
 //
 // The guards of one block stand side by side, so a long run of jumps does not make a deep tree. Guards double the
-// ifs, so a great many returns become breaks from a loop that runs once instead.
+// ifs, so a great many jumps become breaks from a loop that runs once instead.
 
 #include "passes/tree/common/jumps.h"
 
@@ -21,12 +21,18 @@ namespace {
 
 // How often, on one path down the tree, the rest of a block may move into an arm of an if.
 constexpr uint32_t kMaxSinkings = 16;
-constexpr size_t kMaxGuardedReturns = 64;
+constexpr size_t kMaxGuardedJumps = 64;
 
-size_t count_returns(const Block& block) {
+// The statement from which the rest of the block is to go into a loop, or null. That loop must catch no break.
+Node* start_of_many_jumps(const Block& block, JumpKind kind) {
+  Node* first = block.children().first();
+  while (first != nullptr && !leaves_by(*first, kind)) first = first->next();
   size_t count = 0;
-  for_each<Jump>(block, [&](const Jump& jump) { count += jump.jump_kind() == JumpKind::kReturn ? 1 : 0; });
-  return count;
+  for (const Node* node = first; node != nullptr; node = node->next()) {
+    if (leaves_by(*node, JumpKind::kBreak)) return nullptr;
+    for_each<Jump>(*node, [&](const Jump& jump) { count += jump.jump_kind() == kind ? 1 : 0; });
+  }
+  return count > kMaxGuardedJumps ? first : nullptr;
 }
 
 class JumpRemover {
@@ -34,8 +40,8 @@ class JumpRemover {
   JumpRemover(Function& function, JumpKind kind, Variable* result) : b_(function), kind_(kind), result_(result) {}
 
   void run(Block& region) {
-    if (kind_ == JumpKind::kReturn && count_returns(region) > kMaxGuardedReturns) {
-      lower_block(wrap_in_loop(region), {.in_loop = true});
+    if (Node* first = start_of_many_jumps(region, kind_)) {
+      lower_block(wrap_rest_in_loop(*first), {.in_loop = true});
     } else {
       lower_block(region, {});
     }
@@ -56,8 +62,8 @@ class JumpRemover {
   }
 
   // Gives the loop's body.
-  Block& wrap_in_loop(Block& region) {
-    Loop& once = b_.at_start_of(region).loop();
+  Block& wrap_rest_in_loop(Node& first) {
+    Loop& once = b_.before(first).loop();
     b_.at_end_of(once.body());
     while (once.next() != nullptr) b_.insert(once.next()->to<Statement>());
     b_.jump(JumpKind::kBreak);

@@ -65,6 +65,20 @@ TEST(LowerJumps, AddsNoIfForEachOfAGreatManyReturns) {
   }
 }
 
+TEST(LowerJumps, WrapsAGreatManyContinuesUnlessABreakIsAmongThem) {
+  const auto lowered = [](const std::string& last) {
+    auto shader = compile_tree("void main() { for (uint i = 0u; i < 3u; ++i) { uint x = w[i];" +
+                               repeated("if (x == 0u) continue; --x; ++w[3];", 70) + last + "} }");
+    EXPECT_THAT(run_checked(shader, "lower_jumps"), ChangedAndClean());
+    EXPECT_EQ(jumps_of(shader, JumpKind::kContinue), 0);
+    return shader;
+  };
+  const auto wrapped = lowered("");
+  EXPECT_LT(all<tree::If>(wrapped).size(), 80);
+  EXPECT_EQ(words_after(wrapped, {2, 99, 3, 0}), "00000002 00000063 00000003 0000004b");
+  EXPECT_EQ(words_after(lowered("break;"), {2, 99, 3, 0}), "00000002 00000063 00000003 00000048");
+}
+
 TEST(InlineCalls, InlinesNestedCallsWithEarlyReturnsAndDropsTheCallees) {
   auto shader = compile_tree(R"(
     uint halve(uint x) { if (x < 2u) return x; x /= 2u; return x; }
