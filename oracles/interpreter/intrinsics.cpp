@@ -1,9 +1,11 @@
 // Intrinsics. Derivatives and interpolation are Waves over their operands. The subgroup has one active invocation,
-// which gets its own value back from any lane that it asks.
+// which gets its own value back from any lane that there is.
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
+#include "oracles/arithmetic/evaluate.h"
 #include "oracles/arithmetic/float_format.h"
 #include "oracles/interpreter/operations.h"
 #include "oracles/interpreter/wave.h"
@@ -52,6 +54,30 @@ uint64_t identity_of(ssa::IntrinsicOp op, unsigned bits) {
   }
 }
 
+// Whether the index, mask or distance that the invocation in `lane` gives leads out of its subgroup, or its quad.
+bool is_past_lanes(ssa::IntrinsicOp op, const Scalar& operand, uint32_t lane) {
+  if (!operand.is_exact()) return false;
+  switch (op) {
+    case kShuffleUp: return operand.bits > lane;
+    case kShuffleDown: return operand.bits >= Inputs::kSubgroupSize - lane;
+    case kQuadBroadcast: return operand.bits >= 4;
+    default: return operand.bits >= Inputs::kSubgroupSize;
+  }
+}
+
+void read_lane(ssa::IntrinsicOp op, std::span<const Vector> values, uint32_t lane, Vector& result) {
+  const bool is_past = is_past_lanes(op, values[2].components[0], lane);
+  std::ranges::transform(values[1].components, result.components.begin(),
+                         [&](const Scalar& own) { return is_past ? Scalar::undefined() : given(values[2], own); });
+}
+
+// A comparison or a reduction of floats is no move: it may flush a denormal, lose a zero's sign or meet a NaN.
+Vector as_operand(const Vector& value) {
+  Vector result = value;
+  if (value.type.is_float()) evaluate(ssa::Op::kFMax, std::array{value, value}, Bounds::kAsWritten, result);
+  return result;
+}
+
 // An operation on a ballot, of which only the first word has lanes in it.
 Scalar read_ballot(IntrinsicUse intrinsic, std::span<const Vector> values, uint32_t lane) {
   const Scalar& ballot = values[1].components[0];
@@ -60,6 +86,7 @@ Scalar read_ballot(IntrinsicUse intrinsic, std::span<const Vector> values, uint3
   switch (intrinsic.op) {
     case kInverseBallot: return Scalar::exact(lanes >> lane & 1);
     case kBallotBitExtract:
+      if (is_past_lanes(intrinsic.op, values[2].components[0], lane)) return Scalar::undefined();
       return given(values[2], Scalar::exact(lanes >> values[2].components[0].bits % Inputs::kSubgroupSize & 1));
     case kBallotFindLsb: return lanes == 0 ? Scalar::undefined() : Scalar::exact(std::countr_zero(lanes));
     case kBallotFindMsb: return lanes == 0 ? Scalar::undefined() : Scalar::exact(std::bit_width(lanes) - 1);
@@ -77,11 +104,14 @@ void cast_ballot(const Scalar& vote, uint32_t lane, Vector& result) {
   result.components[0] = vote.is_exact() ? Scalar::exact(vote.bits << lane) : without_bits(vote);
 }
 
-void reduce(IntrinsicUse intrinsic, const Vector& value, Vector& result) {
+void reduce(Invocation& invocation, IntrinsicUse intrinsic, std::span<const Vector> values, Vector& result) {
+  if (values.size() > 2 && values[2].components[0].bits > Inputs::kSubgroupSize) {
+    invocation.stop_unless_robust(Status::kUndefinedBehaviour, "a cluster is larger than the subgroup");
+  }
   if (static_cast<spv::GroupOperation>(intrinsic.literal) == spv::GroupOperation::ExclusiveScan) {
     result.components.fill(Scalar::exact(identity_of(intrinsic.op, result.type.bits)));
   } else {
-    result.components = value.components;
+    result.components = as_operand(values[1]).components;
   }
 }
 
@@ -130,7 +160,7 @@ void run_intrinsic(Invocation& invocation, IntrinsicUse intrinsic, const Operand
 
     // The first operand of a subgroup operation is its scope.
     case kElect: scalar = boolean(true); break;
-    case kVoteAllEqual: scalar = given(values[1], boolean(true)); break;
+    case kVoteAllEqual: scalar = given(as_operand(values[1]), boolean(true)); break;
     case kBallot: cast_ballot(values[1].components[0], inputs.lane(), result); break;
 
     case kInverseBallot:
@@ -149,10 +179,7 @@ void run_intrinsic(Invocation& invocation, IntrinsicUse intrinsic, const Operand
     case kShuffleUp:
     case kShuffleDown:
     case kQuadBroadcast:
-    case kQuadSwap:
-      std::ranges::transform(values[1].components, result.components.begin(),
-                             [&](const Scalar& own) { return given(values[2], own); });
-      break;
+    case kQuadSwap: read_lane(intrinsic.op, values, inputs.lane(), result); break;
 
     case kSubgroupIAdd:
     case kSubgroupFAdd:
@@ -169,7 +196,7 @@ void run_intrinsic(Invocation& invocation, IntrinsicUse intrinsic, const Operand
     case kSubgroupIXor:
     case kSubgroupBAnd:
     case kSubgroupBOr:
-    case kSubgroupBXor: reduce(intrinsic, values[1], result); break;
+    case kSubgroupBXor: reduce(invocation, intrinsic, values, result); break;
   }
 }
 

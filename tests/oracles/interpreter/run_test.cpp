@@ -244,5 +244,42 @@ TEST(Subgroups, HaveOneActiveInvocation) {
             "00000007 ffffffff 00000001 00000001");
 }
 
+TEST(Subgroups, HaveNoValueInALaneThatIsNotThere) {
+  constexpr std::string_view kText = R"(
+    #extension GL_KHR_shader_subgroup_ballot : require
+    #extension GL_KHR_shader_subgroup_shuffle : require
+    #extension GL_KHR_shader_subgroup_shuffle_relative : require
+    #extension GL_KHR_shader_subgroup_quad : require
+    void main() {
+      uint n = w[0];
+      w[0] = subgroupShuffle(5u, n); w[1] = subgroupShuffleXor(5u, n); w[2] = subgroupShuffleDown(5u, n);
+      w[3] = subgroupShuffleUp(5u, n - 31); w[4] = uint(subgroupBallotBitExtract(uvec4(~0u), n));
+      w[5] = n == 31 ? subgroupQuadBroadcast(5u, 3) : subgroupQuadBroadcast(5u, 4);
+    })";
+  EXPECT_EQ(words(kText, {31, 0, 0, 0, 0, 0}), "00000005 00000005 00000005 00000005 00000001 00000005");
+  EXPECT_EQ(words(kText, {32, 0, 0, 0, 0, 0}), "? ? ? ? ? ?");
+}
+
+TEST(Subgroups, HaveNoClusterLargerThanThemselves) {
+  constexpr std::string_view kText = R"(
+    #extension GL_KHR_shader_subgroup_clustered : require
+    void main() { w[0] = w[0] == 1 ? subgroupClusteredAdd(5u, 32) : subgroupClusteredAdd(5u, 64); })";
+  EXPECT_EQ(words(kText, {1}), "00000005");
+  EXPECT_THAT(words(kText, {2}), IsNotDefinedBecause("a cluster is larger"));
+}
+
+TEST(Subgroups, DoArithmeticOnFloats) {
+  constexpr std::string_view kText = R"(
+    #extension GL_KHR_shader_subgroup_arithmetic : require
+    #extension GL_KHR_shader_subgroup_vote : require
+    void main() {
+      float x = uintBitsToFloat(w[0]);
+      w[0] = floatBitsToUint(subgroupMin(x)); w[1] = floatBitsToUint(subgroupAdd(x)); w[2] = uint(subgroupAllEqual(x));
+    })";
+  EXPECT_EQ(words(kText, {0x3fc00000, 0, 0}), "3fc00000 3fc00000 00000001");
+  EXPECT_EQ(words(kText, {0x7fc00001, 0, 0}), "? ? ?");
+  EXPECT_EQ(words(kText, {1, 0, 0}), "? ? 00000001");
+}
+
 }  // namespace
 }  // namespace shakedown::interpreter
