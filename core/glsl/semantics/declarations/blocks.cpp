@@ -47,7 +47,7 @@ void qualify_block(const Context& context, Qualifiers& qualifiers, Storage stora
     qualifiers.allow_only(slots, fmt::format("an {} block", name_of(storage)));
     require_locations(language, storage, qualifiers);
     if (storage == Storage::kOutput) qualifiers.inherit(context.defaults.outputs, {Slot::kStream, Slot::kXfbBuffer});
-    return check_output_routing(qualifiers);
+    return check_output_routing(language, qualifiers);
   }
 
   Slots slots = kLayoutDefaults | Slots{Slot::kStorage, Slot::kAlign};
@@ -75,7 +75,7 @@ void qualify_varying_member(Context& context, const Qualifiers& block, Qualifier
     }
   }
   member.inherit(block, {Slot::kAuxiliary, Slot::kPrecise, Slot::kStream, Slot::kXfbBuffer});
-  check_output_routing(member);
+  check_output_routing(language, member);
   note_xfb_stride(context, member);
 }
 

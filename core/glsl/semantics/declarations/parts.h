@@ -56,7 +56,7 @@ void check_invariant(const Language& language, Storage storage, Location where);
 void size_by_vertices(Context& context, Global& global);
 
 // transform_feedback.cpp
-void check_output_routing(const Qualifiers& qualifiers);
+void check_output_routing(const Language& language, const Qualifiers& qualifiers);
 void note_xfb_stride(Context& context, const Qualifiers& qualifiers);
 void route_output(Context& context, Global& global);
 std::vector<Capture> capture_members(const Declared& block, std::span<Declared> members, uint64_t instances);

@@ -102,7 +102,7 @@ void declare_stage_layout(Context& context, Qualifiers qualifiers, Storage stora
   check_count(qualifiers, Slot::kInvocations, 1, kGeometryInvocations);
   check_count(qualifiers, Slot::kVertices, 1, implementation_limit("gl_MaxPatchVertices"));
   check_count(qualifiers, Slot::kMaxVertices, 0, implementation_limit("gl_MaxGeometryOutputVertices"));
-  check_output_routing(qualifiers);
+  check_output_routing(context.language, qualifiers);
 
   Qualifiers& current = is_input ? context.defaults.inputs : context.defaults.outputs;
   if (const std::optional<Slot> slot = qualifiers.find_conflict(current, fixed)) {

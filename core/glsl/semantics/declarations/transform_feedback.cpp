@@ -34,6 +34,15 @@ CapturedSize captured_size(const Type& type) {
   return {next_multiple(whole.bytes, whole.alignment), whole.alignment};
 }
 
+// The bytes of a component. A buffer's stride is a multiple of the widest that it captures.
+uint32_t narrowest_output(const Language& language) {
+  using enum Extension;
+  const bool has_16_bits = language.has(EXT_shader_16bit_storage) ||
+                           language.has(EXT_shader_explicit_arithmetic_types_float16) ||
+                           language.has(EXT_shader_explicit_arithmetic_types_int16);
+  return has_16_bits ? 2 : 4;
+}
+
 void check_xfb_offset(const Qualifiers& qualifiers, uint32_t alignment) {
   if (qualifiers.get(Slot::kXfbOffset) % alignment != 0) {
     error(qualifiers.where(Slot::kXfbOffset), fmt::format("'xfb_offset' must be a multiple of {} here", alignment));
@@ -56,7 +65,7 @@ struct Captured {
 uint32_t link_stride(const Interface& interface, uint32_t buffer, std::span<Captured> outputs) {
   std::ranges::sort(outputs, {}, [](const Captured& output) { return output.capture.begin; });
   uint64_t end = 0;
-  uint32_t alignment = 4;
+  uint32_t alignment = 2;
   Location where;
   for (const auto& [capture, global] : outputs) {
     where = global->where;
@@ -78,7 +87,7 @@ uint32_t link_stride(const Interface& interface, uint32_t buffer, std::span<Capt
 
 }  // namespace
 
-void check_output_routing(const Qualifiers& qualifiers) {
+void check_output_routing(const Language& language, const Qualifiers& qualifiers) {
   if (qualifiers.find(Slot::kStream) >= kVertexStreams) {
     error(qualifiers.where(Slot::kStream), fmt::format("the stream must be less than {}", kVertexStreams));
   }
@@ -86,8 +95,9 @@ void check_output_routing(const Qualifiers& qualifiers) {
       qualifiers.get(Slot::kXfbBuffer) >= implementation_limit("gl_MaxTransformFeedbackBuffers")) {
     error(qualifiers.where(Slot::kXfbBuffer), "'xfb_buffer' must be less than gl_MaxTransformFeedbackBuffers");
   }
-  if (qualifiers.find(Slot::kXfbStride).value_or(0) % 4 != 0) {
-    error(qualifiers.where(Slot::kXfbStride), "'xfb_stride' must be a multiple of 4");
+  const uint32_t least = narrowest_output(language);
+  if (qualifiers.find(Slot::kXfbStride).value_or(0) % least != 0) {
+    error(qualifiers.where(Slot::kXfbStride), fmt::format("'xfb_stride' must be a multiple of {}", least));
   }
 }
 
@@ -107,7 +117,7 @@ void route_output(Context& context, Global& global) {
   Qualifiers& qualifiers = global.qualifiers;
   tree::Variable& variable = *global.variable;
   qualifiers.inherit(context.defaults.outputs, {Slot::kStream, Slot::kXfbBuffer});
-  check_output_routing(qualifiers);
+  check_output_routing(context.language, qualifiers);
   note_xfb_stride(context, qualifiers);
   if (qualifiers.find(Slot::kStream) > 0U) variable.decorate(spv::Decoration::Stream, qualifiers.get(Slot::kStream));
   if (!qualifiers.has(Slot::kXfbOffset) || global.is_block()) return;

@@ -164,6 +164,18 @@ TEST(Interface, TransformFeedbackPlacesEachOutput) {
   });
 }
 
+TEST(Interface, AStrideIsAMultipleOfTheWidestCapturedComponent) {
+  const Dialect halves = {"450 EXT_shader_16bit_storage"};
+  const auto shader = linked(halves, {"layout(xfb_offset = 0) out f16vec3 a;"});
+  EXPECT_EQ(global(shader, "a").decoration(Kind::XfbStride), 6U);
+  expect({
+      {halves, "layout(xfb_offset = 0, xfb_stride = 6) out f16vec3 a;"},
+      {halves, "layout(xfb_stride = 7) out;", "a multiple of 2"},
+      {{"450"}, "layout(xfb_stride = 6) out;", "a multiple of 4"},
+  });
+  expect({{halves, "layout(xfb_offset = 0, xfb_stride = 6) out float a;", "a multiple of 4"}}, "link");
+}
+
 TEST(Interface, BuiltInsAreRedeclaredOnlyAsAllowed) {
   expect({
       {{"130"}, "out float gl_ClipDistance[4]; flat out vec4 gl_FrontColor;"},
