@@ -16,10 +16,9 @@ namespace {
 
 using Replacements = std::unordered_map<const tree::Variable*, tree::Variable*>;
 
-// Every declaration must have the same of these.
-constexpr Slots kMatchedSlots =
-    kMemorySlots | Slots{Slot::kConst,  Slot::kAuxiliary,   Slot::kInvariant, Slot::kSubroutine,
-                         Slot::kFormat, Slot::kBlockLayout, Slot::kOrigin,    Slot::kPixelCenter};
+// Every declaration must have the same of these. A block's memory qualifiers are compared on its members.
+constexpr Slots kMatchedSlots = {Slot::kConst,  Slot::kAuxiliary,   Slot::kInvariant, Slot::kSubroutine,
+                                 Slot::kFormat, Slot::kBlockLayout, Slot::kOrigin,    Slot::kPixelCenter};
 
 // A declaration may leave these to another.
 constexpr Slots kSharedSlots = {Slot::kLocation, Slot::kComponent, Slot::kIndex,     Slot::kBinding, Slot::kSet,
@@ -65,12 +64,10 @@ void check_agreement(const Program& program, const Global& first, const Global& 
   const tree::Variable& b = *later.variable;
   if (a.storage != b.storage) differ("another storage qualifier");
   if (first.qualifiers.find_conflict(later.qualifiers, kSharedSlots)) differ("another layout");
-  if (first.is_block()) {
-    const bool is_named_freely = a.storage != Storage::kInput && a.storage != Storage::kOutput;
-    if (a.name.view().empty() != b.name.view().empty() || (!is_named_freely && a.name.view() != b.name.view())) {
-      differ("another instance name");
-    }
-  }
+  // GLSL 4.60 section 4.3.9: instance names may differ, and an input or output block may have one in only some units.
+  const bool is_varying = a.storage == Storage::kInput || a.storage == Storage::kOutput;
+  if (first.is_block() && !is_varying && a.name.view().empty() != b.name.view().empty())
+    differ("another instance name");
   if (first.has_initializer && later.has_initializer) {
     if (first.initial_value == nullptr || later.initial_value == nullptr ||
         !std::ranges::equal(first.initial_value->bits(), later.initial_value->bits())) {
@@ -87,7 +84,8 @@ void check_agreement(const Program& program, const Global& first, const Global& 
     }
     if (!first.is_redeclared || !later.is_redeclared) return;
   }
-  if (!first.qualifiers.matches(later.qualifiers, kMatchedSlots)) differ("other qualifiers");
+  const Slots matched = first.is_block() ? kMatchedSlots : kMatchedSlots | kMemorySlots;
+  if (!first.qualifiers.matches(later.qualifiers, matched)) differ("other qualifiers");
   for (const auto kind : {spv::Decoration::Flat, spv::Decoration::NoPerspective, spv::Decoration::Component}) {
     if (a.decoration(kind).value_or(0) != b.decoration(kind).value_or(0)) differ("other qualifiers");
   }
@@ -121,7 +119,7 @@ void merge(Program& program, Global& first, Global& later) {
   if (program.precise.contains(&dropped)) program.precise.insert(&kept);
   merge_usage(program.usage[&kept], usage_of(program, dropped));
 
-  first.qualifiers.inherit(later.qualifiers, kMatchedSlots | kSharedSlots);
+  first.qualifiers.inherit(later.qualifiers, kMatchedSlots | kMemorySlots | kSharedSlots);
   first.is_redeclared |= later.is_redeclared;
   if (first.captures.empty()) first.captures = later.captures;
   if (later.has_initializer)
@@ -158,8 +156,9 @@ Replacements merge_globals(Program& program) {
   return replacements;
 }
 
-// Each unit that uses a member of gl_PerVertex must redeclare the block as the others do.
+// Each unit that uses a member of a built-in block must redeclare the block as the others do.
 void check_built_in_blocks(const Program& program) {
+  const std::string_view name = program.shader.stage() == Stage::kFragment ? "gl_PerFragment" : "gl_PerVertex";
   for (const UnitDefaults& redeclaring : program.interface.units) {
     for (const auto& [storage, members] : redeclaring.built_in_blocks) {
       for (const UnitDefaults& unit : program.interface.units) {
@@ -168,7 +167,7 @@ void check_built_in_blocks(const Program& program) {
           return global->variable->storage == storage && global->is_in_built_in_block;
         });
         if (own != unit.built_in_blocks.end() ? own->second != members : uses_it) {
-          fail_link(start_of(unit), "'gl_PerVertex' must be redeclared here as it is in another unit");
+          fail_link(start_of(unit), fmt::format("'{}' must be redeclared here as it is in another unit", name));
         }
       }
     }

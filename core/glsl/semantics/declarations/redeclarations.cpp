@@ -235,6 +235,7 @@ void redeclare_built_in_block(Context& context, const Declared& block, const ast
   } else {
     redeclare_nameless_block(context, block, members, storage);
   }
+  if (stage == Stage::kFragment) std::ranges::sort(names);  // The order in gl_PerFragment need not match.
   context.defaults.built_in_blocks[storage] = std::move(names);
 }
 

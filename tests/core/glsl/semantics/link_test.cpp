@@ -70,6 +70,22 @@ TEST(Link, DeclarationsInSeveralUnitsMustAgree) {
       "link");
 }
 
+TEST(Link, BlocksMatchByTheirMembers) {
+  expect(
+      {
+          {{"150"}, "out B { vec4 a; } x; void f() { x.a = vec4(1); }", "", "out B { vec4 a; } y;"},
+          {{"150"}, "out B { vec4 a; } x;", "", "out B { vec4 a; }; void main() { a = vec4(1); }"},
+          {{"430"}, "readonly buffer B { int a; };", "", "buffer B { readonly int a; };"},
+          {{"430"}, "readonly buffer B { int a; };", "declared differently", "buffer B { int a; };"},
+          {{"430"}, "writeonly uniform image2D i;", "other qualifiers", "writeonly coherent uniform image2D i;"},
+          {{"150 compatibility", kFragment},
+           "in gl_PerFragment { vec4 gl_Color; vec4 gl_SecondaryColor; };",
+           "",
+           "in gl_PerFragment { vec4 gl_SecondaryColor; vec4 gl_Color; };"},
+      },
+      "link");
+}
+
 TEST(Link, WhatAnotherUnitCouldGiveIsMissingRatherThanWrong) {
   expect(
       {
