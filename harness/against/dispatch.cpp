@@ -218,7 +218,11 @@ Buffers Dispatches::lay_out(const Inputs& drawn) {
     constexpr uint32_t kFiller = 0xcdcdcdcd;
     buffers.emplace_back(std::max<uint64_t>((sizes[index] + 3) / 4, 1), kFiller);
     const bool is_given = binding.kind != Binding::Kind::kPushConstant && binding.set == 0 && binding.binding == 0;
-    if (is_given && options_.buffer && !options_.buffer->empty()) buffers.back() = *options_.buffer;
+    if (!is_given || !options_.buffer || options_.buffer->empty()) continue;
+    const size_t declared_words = buffers.back().size();
+    buffers.back() = *options_.buffer;
+    // A longer uniform buffer may be past the device's limit, and a shorter one would be read out of bounds.
+    if (binding.kind == Binding::Kind::kUniform) buffers.back().resize(declared_words, kFiller);
   }
   for (const auto& [place, type] : reads) {
     const size_t index = buffer_at(bindings, place);

@@ -15,6 +15,7 @@
 #include "harness/against/dispatch.h"
 #include "harness/against/job.h"
 #include "harness/against/liberties.h"
+#include "harness/against/static_use.h"
 #include "harness/load/instructions.h"
 #include "harness/load/text.h"
 #include "harness/load/tools.h"
@@ -76,7 +77,7 @@ std::string capability_name(std::span<const uint32_t> module, const loading::Ins
 
 void dispatch_entry_point(const Job& job, Driver& driver, size_t index, const std::string& name, Outcome& outcome) {
   CheckResult& result = outcome.result;
-  const Expected<ssa::ShaderPtr> shader = spirv::read(outcome.given, index);
+  const Expected<ssa::ShaderPtr> shader = spirv::read(with_static_uses_listed(outcome.given), index);
   if (!shader) return result.reject(shader.error());
   if (const auto lack = driver.lack_for(outcome.given, **shader)) return result.worsen(Verdict::kUnsupported, *lack);
   undefine_negative_remainders(**shader);

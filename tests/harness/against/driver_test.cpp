@@ -81,6 +81,48 @@ TEST(Drivers, AreGivenNothingPastTheirFeaturesAndLimits) {
               HasSubstr("too few buffers"));
 }
 
+TEST(Drivers, AreGivenAUniformBufferOfItsDeclaredSize) {
+  const Words module = load("a.comp",
+                            "#version 450\nlayout(binding = 0) uniform U { uvec2 u; };\n"
+                            "layout(binding = 1) buffer B { uint w; }; void main() { w = u.x; }")
+                           .value();
+  const ssa::ShaderPtr shader = spirv::read(module).value();
+  for (const size_t length : {1, 20000}) {
+    const BehaviourOptions options = {.buffer = Words(length, 7)};
+    const Dispatches dispatches(*shader, options);
+    const auto uniform = std::ranges::find(dispatches.bindings, protocol::Binding{protocol::Binding::Kind::kUniform});
+    EXPECT_THAT(dispatches.runs.at(0).at(uniform - dispatches.bindings.begin()), testing::SizeIs(2));
+  }
+}
+
+TEST(Lavapipe, IsGivenTheBuffersOfUnreachableCode) {
+  const auto with_set = [](int set) {
+    replay::Case tried = case_against(kLavapipe, fmt::format(R"(; Version: 1.3
+      OpCapability Shader OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1
+      OpDecorate %block Block OpMemberDecorate %block 0 Offset 0
+      OpDecorate %live DescriptorSet 0 OpDecorate %live Binding 0
+      OpDecorate %dead DescriptorSet {} OpDecorate %dead Binding 0
+      OpDecorate %unnamed DescriptorSet 500 OpDecorate %unnamed Binding 1
+      %void = OpTypeVoid %signature = OpTypeFunction %void %uint = OpTypeInt 32 0 %zero = OpConstant %uint 0
+      %block = OpTypeStruct %uint %pointer = OpTypePointer StorageBuffer %block %zeros = OpConstantComposite %block %zero
+      %live = OpVariable %pointer StorageBuffer
+      %dead = OpVariable %pointer StorageBuffer
+      %unnamed = OpVariable %pointer StorageBuffer
+      %main = OpFunction %void None %signature
+        %1 = OpLabel OpStore %live %zeros OpReturn
+        %2 = OpLabel %3 = OpFunctionCall %void %callee OpReturn
+      OpFunctionEnd
+      %callee = OpFunction %void None %signature %4 = OpLabel OpStore %dead %zeros OpReturn OpFunctionEnd
+      %uncalled = OpFunction %void None %signature %5 = OpLabel OpStore %unnamed %zeros OpReturn OpFunctionEnd)",
+                                                             set));
+    tried.extension = "spvasm";
+    return told(examine(tried).result);
+  };
+  EXPECT_EQ(with_set(1), "pass");
+  EXPECT_THAT(with_set(500), HasSubstr("a set or a binding is out of range"));
+}
+
 TEST(Lavapipe, IsToldOfVariablesAtOneBinding) {
   const std::string twice = compute("uint x = w[0]; v[0] = x + 5u; w[1] = w[0] + other;")
                                 .insert(13,
