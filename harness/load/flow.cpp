@@ -1,6 +1,7 @@
 #include "harness/load/flow.h"
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -28,13 +29,15 @@ size_t case_length(const Instruction& choice, const std::unordered_set<uint32_t>
   return 2;
 }
 
-// The budget is about a quarter of a second. It takes a thousand instructions to come near it.
-bool is_costly(std::span<const Instruction> function) {
-  constexpr uint64_t kBudget = uint64_t{1} << 27;
-  constexpr uint64_t kCostOfALevel = 16;
-  if (function.size() < 512) return false;
-  const FlowSize size = flow_size(function);
-  return size.blocks * (function.size() + kCostOfALevel * size.total_depth) > kBudget;
+// Gives the index of each word that names a target, if the instruction is a branch.
+void for_each_target(const Instruction& branch, const std::unordered_set<uint32_t>& labels, const auto& visit) {
+  if (branch.opcode() == spv::Op::OpBranch) visit(1);
+  if (branch.opcode() == spv::Op::OpBranchConditional) {
+    visit(2);
+    visit(3);
+  }
+  if (branch.opcode() != spv::Op::OpSwitch) return;
+  for (size_t index = 2, step = case_length(branch, labels); index < branch.words.size(); index += step) visit(index);
 }
 
 // Only some stages may have these.
@@ -84,30 +87,53 @@ FlowSize flow_size(std::span<const Instruction> function) {
         ++depth;
         if (instruction.opcode() == spv::Op::OpLoopMerge) mention(2);
         break;
-      case spv::Op::OpBranch: mention(1); break;
-      case spv::Op::OpBranchConditional:
-        mention(2);
-        mention(3);
-        break;
-      case spv::Op::OpSwitch:
-        for (size_t index = 2, step = case_length(instruction, labels); index < instruction.words.size();
-             index += step) {
-          mention(index);
-        }
-        break;
-      default: break;
+      default: for_each_target(instruction, labels, mention); break;
     }
   }
   return size;
 }
 
-Instructions Straightener::straighten_costly_functions(Instructions module) {
+// The budget is about a quarter of a second. It takes a thousand instructions to come near it.
+bool is_costly(std::span<const Instruction> function) {
+  constexpr uint64_t kBudget = uint64_t{1} << 27;
+  constexpr uint64_t kCostOfALevel = 16;
+  if (function.size() < 512) return false;
+  const FlowSize size = flow_size(function);
+  return size.blocks * (function.size() + kCostOfALevel * size.total_depth) > kBudget;
+}
+
+std::vector<std::span<const Instruction>> unreached_blocks(std::span<const Instruction> function) {
+  const auto next_label = [&](auto from) {
+    return std::ranges::find(from, function.end(), spv::Op::OpLabel, &Instruction::opcode);
+  };
+  std::map<uint32_t, std::span<const Instruction>> left;
+  std::vector<uint32_t> reached;
+  for (auto label = next_label(function.begin()); label != function.end(); label = next_label(label + 1)) {
+    if (left.empty()) reached.push_back(label->word(1));
+    left[label->word(1)] = {label, next_label(label + 1)};
+  }
+  const std::unordered_set<uint32_t> labels = labels_in(function);
+  while (!reached.empty()) {
+    const auto block = left.extract(reached.back());
+    reached.pop_back();
+    if (block.empty()) continue;
+    for (const Instruction& branch : block.mapped()) {
+      for_each_target(branch, labels, [&](size_t index) { reached.push_back(branch.word(index)); });
+    }
+  }
+  std::vector<std::span<const Instruction>> blocks;
+  blocks.reserve(left.size());
+  for (const auto& [label, block] : left) blocks.push_back(block);
+  return blocks;
+}
+
+Instructions Straightener::straighten(Instructions module, Choice is_chosen) {
   static constexpr std::array kEnd = {first_word(spv::Op::OpUnreachable, 1)};
   Instructions edited;
   std::unordered_set<uint32_t> dropped_labels;
   const Instruction* copied = module.data();
   for (const std::span<const Instruction> function : functions_of(module)) {
-    if (!is_costly(function)) continue;
+    if (!is_chosen(function)) continue;
     edited.insert(edited.end(), std::exchange(copied, function.data() + function.size()), function.data());
     bool has_label = false;
     for (const Instruction& instruction : function) {

@@ -21,12 +21,20 @@ struct FlowSize {
 
 FlowSize flow_size(std::span<const Instruction> function);
 
-// Makes one block of each function whose control flow would keep the validator for more than a moment. Its other
-// instructions are all still there to be checked, and flow_rules.h has the rules that are left out.
+// Whether its control flow would keep the validator for more than a moment.
+bool is_costly(std::span<const Instruction> function);
+
+// Those that no path of branches leads to, each from its OpLabel up to the next.
+std::vector<std::span<const Instruction>> unreached_blocks(std::span<const Instruction> function);
+
+// Makes one block of each chosen function. Its other instructions are all still there to be checked, and flow_rules.h
+// has the rules that are left out.
 class Straightener {
  public:
+  using Choice = bool (*)(std::span<const Instruction> function);
+
   // The result has words that live as long as this does.
-  Instructions straighten_costly_functions(Instructions module);
+  Instructions straighten(Instructions module, Choice is_chosen);
 
  private:
   std::deque<std::array<uint32_t, 3>> undefined_values_;

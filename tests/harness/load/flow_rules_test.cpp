@@ -75,6 +75,25 @@ TEST(FlowRules, RefuseWhatTheValidatorDoes) {
   }
 }
 
+TEST(FlowRules, AllowACaseThatNoBranchReachesToLeaveItsLoop) {
+  const auto with_case = [](std::string_view first, std::string_view way_out) {
+    return outcome("a.spvasm", after_selections(1, fmt::format(R"(
+        OpLoopMerge %end %next None OpBranchConditional %true %body %end
+        %body = OpLabel OpSelectionMerge %after None OpBranchConditional %true %next %arm
+        %arm = OpLabel OpBranch {}
+        %after = OpLabel OpSelectionMerge %join None OpSwitch %one %join 0 %case
+        %case = OpLabel {}
+        %join = OpLabel OpBranch %next
+        %next = OpLabel OpBranch %head
+        %end = OpLabel OpReturn)",
+                                                               first, way_out)));
+  };
+  EXPECT_EQ(with_case("%next", "OpBranch %end"), "loaded");
+  EXPECT_EQ(with_case("%next", "OpBranch %next"), "loaded");
+  EXPECT_THAT(with_case("%next", "%x = OpIAdd %uint %true %one OpBranch %end"), Invalid("word"));
+  EXPECT_THAT(with_case("%after", "OpBranch %arm"), Invalid("word"));
+}
+
 TEST(FlowRules, AreCheckedInAFunctionThatIsStraightened) {
   constexpr size_t kTooMany = 4000;
   EXPECT_EQ(
