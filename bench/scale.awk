@@ -111,6 +111,33 @@ function decided(    n) {
   print "  c += known.x + known.y;"
 }
 
+function returns(    n) {
+  open_main()
+  for (n = 0; n < lines; n += 2) {
+    printf "  if (a == %du) return;\n", n + 77
+    printf "  data[%d] = a = a * %du + b;\n", 3 + n % 61, 2 * n + 3
+  }
+}
+
+# Each case falls into the next.
+function falls(    n) {
+  open_main()
+  printf "  switch (c %% %du) {\n", lines / 2
+  for (n = 0; 2 * n < lines; ++n) printf "    case %du:\n      a = a * %du + b;\n", n, 2 * n + 3
+  print "  }"
+}
+
+# One loop with as many exits as it changes variables.
+function exits(    n, count) {
+  open_main()
+  count = int(lines / 4)
+  for (n = 0; n < count; ++n) printf "  uint v%d = b + %du;\n", n, n
+  print "  for (uint i = 0u; i < (c & 3u); ++i) {"
+  for (n = 0; n < count; ++n) printf "    if (a + i == %du) break;\n    v%d ^= c;\n", n + 77, n
+  print "  }"
+  for (n = 0; n < count; ++n) printf "  a = a * 3u + v%d;\n", n
+}
+
 BEGIN {
   print "#version 450"
   print "layout(local_size_x = 1) in;"
@@ -125,6 +152,9 @@ BEGIN {
   else if (shape == "cases") cases()
   else if (shape == "merges") merges()
   else if (shape == "decided") decided()
+  else if (shape == "returns") returns()
+  else if (shape == "falls") falls()
+  else if (shape == "exits") exits()
   else {
     print "there is no shape " shape > "/dev/stderr"
     exit 2
