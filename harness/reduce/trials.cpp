@@ -10,16 +10,20 @@
 
 namespace shakedown::reduce {
 
-// A forked child has the passes at the same addresses.
 struct Trials::Mailbox {
+  // By their places in the table, which a child may have built at another address.
   struct Passes {
     void push_back(const Pass* pass) {
-      if (size < items.size()) items[size++] = pass;
+      if (size < items.size()) items[size++] = static_cast<uint32_t>(pass - all_passes().data());
     }
-    PassList list() const { return {items.begin(), items.begin() + size}; }
+    PassList list() const {
+      PassList passes(size);
+      for (size_t index = 0; index < size; ++index) passes[index] = &all_passes()[items[index]];
+      return passes;
+    }
 
     size_t size;
-    std::array<const Pass*, size_t{1} << 16> items;
+    std::array<uint32_t, size_t{1} << 16> items;
   };
 
   bool is_control;
