@@ -55,7 +55,9 @@ class Outside : public testing::Test {
 
   // Edits the disassembly with sed.
   std::string rewriter(std::string_view edits) const {
-    return command(fmt::format(R"(spirv-dis "$1" | sed '{}' | spirv-as --target-env spv1.3 -o "$2" -)", edits));
+    return command(fmt::format(R"(version=$(spirv-dis "$1" | sed -n 's/^; Version: //p')
+      spirv-dis "$1" | sed '{}' | spirv-as --target-env "spv$version" -o "$2" -)",
+                               edits));
   }
 
   void put_scripts_on_path() const { setenv("PATH", (scratch_.folder() + ":" + path_).c_str(), /*replace=*/1); }
