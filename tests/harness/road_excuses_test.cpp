@@ -58,8 +58,8 @@ TEST(RoadExcuses, AreNotGivenWhereTheRoadsAgreeOrThereIsNoChoice) {
 }
 
 TEST(RoadExcuses, SayWhenGlslangCannotTakeOurChoice) {
-  const CheckResult result = roads_after("#ifdef VULKAN\nw[0] = 1u;\n#else\nw[0] = 2u + uint(noise1(1.0));\n#endif",
-                                         "", "uniform uint u;", glsl::Flavour::kOpenGl);
+  const CheckResult result = roads_after("#ifdef VULKAN\nw[0] = 1u;\n#else\nw[0] = 2u + uint(noise1(1.0));\n#endif", "",
+                                         "uniform uint u;", glsl::Flavour::kOpenGl);
   EXPECT_THAT(result.findings, testing::IsEmpty());
   EXPECT_THAT(result.roads_excused, testing::HasSubstr("cannot be compared"));
 }
