@@ -199,4 +199,25 @@ void Statements::loop() {
   }
 }
 
+// A loop that writes nothing but its answer, which only steers a branch.
+void Statements::search() {
+  if (nesting_ >= 3 || trips_ * 4 > kMaxTripsOfNest) return;
+  const std::string found = c_.new_name('v');
+  const std::string index = c_.new_name('i');
+  line(fmt::format("bool {} = {};", found, c_.percent(80) ? "false" : "true"));
+  line(fmt::format("int {}_end = {};", index, e_.below(kInt, 4, 0)));
+  c_.scope.push_back({index, Type::of(kInt), Place::Access::kReadOnly, 3});
+  const std::string test = condition();
+  c_.scope.erase(std::ranges::find(c_.scope, index, &Place::text));
+
+  line(fmt::format("for (int {0} = 0; {0} < {0}_end; ++{0}) {{", index));
+  if (c_.percent(30)) {
+    line(fmt::format("  if ({}) {{ {} = true; break; }}", test, found));
+  } else {
+    line(fmt::format("  {0} = {0} {1} {2};", found, c_.one_of({"||", "&&", "^^"}), test));
+  }
+  line("}");
+  block(fmt::format("if ({}) {{", found));
+}
+
 }  // namespace shakedown::fuzz::glsl

@@ -38,6 +38,7 @@ void Statements::run(int count) {
       {1, Feature::kIfs, &Statements::shadowing_block},
       {3, Feature::kMacros, &Statements::conditional_text},
       {7, Feature::kLoops, &Statements::loop},
+      {1, Feature::kLoops, &Statements::search},
       {4, Feature::kJumps, &Statements::jump},
       {4, Feature::kDeadCode, &Statements::dead_block},
       {9, Feature::kDenseBranches, &Statements::selection},

@@ -65,6 +65,7 @@ class Statements {
 
   // loops.cpp
   void loop();
+  void search();
 
   Expressions& e_;
   Context& c_;
