@@ -13,6 +13,11 @@ constexpr uint32_t first_word(spv::Op opcode, uint32_t length) {
   return length << spv::WordCountShift | std::to_underlying(opcode);
 }
 
+constexpr std::array kEnd = {first_word(spv::Op::OpUnreachable, 1)};
+constexpr std::array kNothing = {first_word(spv::Op::OpNop, 1)};
+
+bool is_merge(spv::Op opcode) { return opcode == spv::Op::OpSelectionMerge || opcode == spv::Op::OpLoopMerge; }
+
 std::unordered_set<uint32_t> labels_in(std::span<const Instruction> function) {
   std::unordered_set<uint32_t> labels;
   for (const Instruction& instruction : function) {
@@ -38,6 +43,15 @@ void for_each_target(const Instruction& branch, const std::unordered_set<uint32_
   }
   if (branch.opcode() != spv::Op::OpSwitch) return;
   for (size_t index = 2, step = case_length(branch, labels); index < branch.words.size(); index += step) visit(index);
+}
+
+// The budget is about a quarter of a second. It takes a thousand instructions to come near it.
+bool is_costly(std::span<const Instruction> function) {
+  constexpr uint64_t kBudget = uint64_t{1} << 27;
+  constexpr uint64_t kCostOfALevel = 16;
+  if (function.size() < 512) return false;
+  const FlowSize size = flow_size(function);
+  return size.blocks * (function.size() + kCostOfALevel * size.total_depth) > kBudget;
 }
 
 // Only some stages may have these.
@@ -93,16 +107,7 @@ FlowSize flow_size(std::span<const Instruction> function) {
   return size;
 }
 
-// The budget is about a quarter of a second. It takes a thousand instructions to come near it.
-bool is_costly(std::span<const Instruction> function) {
-  constexpr uint64_t kBudget = uint64_t{1} << 27;
-  constexpr uint64_t kCostOfALevel = 16;
-  if (function.size() < 512) return false;
-  const FlowSize size = flow_size(function);
-  return size.blocks * (function.size() + kCostOfALevel * size.total_depth) > kBudget;
-}
-
-std::vector<std::span<const Instruction>> unreached_blocks(std::span<const Instruction> function) {
+std::vector<std::span<const Instruction>> unreached_blocks(std::span<const Instruction> function, Edges edges) {
   const auto next_label = [&](auto from) {
     return std::ranges::find(from, function.end(), spv::Op::OpLabel, &Instruction::opcode);
   };
@@ -119,6 +124,9 @@ std::vector<std::span<const Instruction>> unreached_blocks(std::span<const Instr
     if (block.empty()) continue;
     for (const Instruction& branch : block.mapped()) {
       for_each_target(branch, labels, [&](size_t index) { reached.push_back(branch.word(index)); });
+      if (edges == Edges::kBranches || !is_merge(branch.opcode())) continue;
+      reached.push_back(branch.word(1));
+      if (branch.opcode() == spv::Op::OpLoopMerge) reached.push_back(branch.word(2));
     }
   }
   std::vector<std::span<const Instruction>> blocks;
@@ -127,20 +135,50 @@ std::vector<std::span<const Instruction>> unreached_blocks(std::span<const Instr
   return blocks;
 }
 
-Instructions Straightener::straighten(Instructions module, Choice is_chosen) {
-  static constexpr std::array kEnd = {first_word(spv::Op::OpUnreachable, 1)};
+Instruction Straightener::made(const Instruction& original, spv::Op opcode, uint32_t first, uint32_t second) {
+  made_.push_back({first_word(opcode, 3), first, second});
+  return {original.offset, made_.back()};
+}
+
+Instructions Straightener::cut_off_unreached_cases(Instructions module) {
+  const auto editable = [&](std::span<const Instruction> code) {
+    return std::span(module).subspan(code.data() - module.data(), code.size());
+  };
+  for (const std::span<const Instruction> function : functions_of(module)) {
+    for (const std::span<const Instruction> block : unreached_blocks(function, Edges::kBranches)) {
+      const std::span<Instruction> code = editable(block);
+      const auto choice = std::ranges::find(code, spv::Op::OpSwitch, &Instruction::opcode);
+      if (choice == code.end() || choice[-1].opcode() != spv::Op::OpSelectionMerge) continue;
+      *choice = made(*choice, spv::Op::OpSwitch, choice->word(1), choice[-1].word(1));
+    }
+    const std::unordered_set<uint32_t> labels = labels_in(function);
+    for (const std::span<const Instruction> block : unreached_blocks(function, Edges::kBranchesAndMerges)) {
+      for (Instruction& instruction : editable(block)) {
+        bool is_branch = false;
+        for_each_target(instruction, labels, [&](size_t) { is_branch = true; });
+        if (is_branch) instruction.words = kEnd;
+        if (is_merge(instruction.opcode())) instruction.words = kNothing;
+      }
+    }
+    for (Instruction& phi : editable(function)) {
+      if (phi.opcode() == spv::Op::OpPhi) phi = made(phi, spv::Op::OpUndef, phi.word(1), phi.word(2));
+    }
+  }
+  return module;
+}
+
+Instructions Straightener::straighten_costly_functions(Instructions module) {
   Instructions edited;
   std::unordered_set<uint32_t> dropped_labels;
   const Instruction* copied = module.data();
   for (const std::span<const Instruction> function : functions_of(module)) {
-    if (!is_chosen(function)) continue;
+    if (!is_costly(function)) continue;
     edited.insert(edited.end(), std::exchange(copied, function.data() + function.size()), function.data());
     bool has_label = false;
     for (const Instruction& instruction : function) {
       const spv::Op opcode = instruction.opcode();
       if (opcode == spv::Op::OpPhi) {
-        undefined_values_.push_back({first_word(spv::Op::OpUndef, 3), instruction.word(1), instruction.word(2)});
-        edited.push_back({instruction.offset, undefined_values_.back()});
+        edited.push_back(made(instruction, spv::Op::OpUndef, instruction.word(1), instruction.word(2)));
       } else if (!is_control_flow(opcode) || (opcode == spv::Op::OpLabel && !std::exchange(has_label, true))) {
         edited.push_back(instruction);
       } else if (opcode == spv::Op::OpLabel) {

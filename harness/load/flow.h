@@ -21,23 +21,25 @@ struct FlowSize {
 
 FlowSize flow_size(std::span<const Instruction> function);
 
-// Whether its control flow would keep the validator for more than a moment.
-bool is_costly(std::span<const Instruction> function);
+enum class Edges : uint8_t { kBranches, kBranchesAndMerges };
 
-// Those that no path of branches leads to, each from its OpLabel up to the next.
-std::vector<std::span<const Instruction>> unreached_blocks(std::span<const Instruction> function);
+// Those that no path of such edges leads to, each from its OpLabel up to the next.
+std::vector<std::span<const Instruction>> unreached_blocks(std::span<const Instruction> function, Edges edges);
 
-// Makes one block of each chosen function. Its other instructions are all still there to be checked, and flow_rules.h
-// has the rules that are left out.
+// Takes control flow out of the validator's copy of a module. The other instructions are all still there to be checked,
+// and flow_rules.h has the rules that are left out. The results have words that live as long as this does.
 class Straightener {
  public:
-  using Choice = bool (*)(std::span<const Instruction> function);
+  // Makes one block of each function whose control flow would keep the validator for more than a moment.
+  Instructions straighten_costly_functions(Instructions module);
 
-  // The result has words that live as long as this does.
-  Instructions straighten(Instructions module, Choice is_chosen);
+  // Sends each switch that no branch reaches straight to its merge block, and takes the edges from what that cuts off.
+  Instructions cut_off_unreached_cases(Instructions module);
 
  private:
-  std::deque<std::array<uint32_t, 3>> undefined_values_;
+  Instruction made(const Instruction& original, spv::Op opcode, uint32_t first, uint32_t second);
+
+  std::deque<std::array<uint32_t, 3>> made_;
 };
 
 }  // namespace shakedown::loading

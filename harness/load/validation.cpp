@@ -171,35 +171,8 @@ bool may_misjudge(const ToolError& error, const Instruction* culprit, const Inst
     return &code.front() <= culprit && culprit <= &code.back();
   };
   return std::ranges::any_of(functions_of(instructions), [&](std::span<const Instruction> function) {
-    return holds_culprit(function) && std::ranges::any_of(unreached_blocks(function), holds_culprit);
+    return holds_culprit(function) && std::ranges::any_of(unreached_blocks(function, Edges::kBranches), holds_culprit);
   });
-}
-
-bool is_costly_or_has_unreached_blocks(std::span<const Instruction> function) {
-  return is_costly(function) || !unreached_blocks(function).empty();
-}
-
-Expected<void> validate_sparing(std::span<const uint32_t> words, Straightener::Choice is_spared) {
-  Instructions instructions = instructions_of(words);
-  remove_non_semantic(instructions);
-  Straightener straightener;
-  const Instructions whole = std::exchange(instructions, straightener.straighten(instructions, is_spared));
-  const Words copy = copy_for_validator(words, instructions);
-  if (auto api = other_api(instructions); api && !run_validator(copy, SPV_ENV_UNIVERSAL_1_6)) return unsupported(*api);
-  const std::optional<ToolError> error = run_validator(copy, kEnvironment);
-  if (!error) return instructions.size() == whole.size() ? Expected<void>() : check_flow(words, whole);
-
-  if (instructions.empty() || instructions.back().opcode() != spv::Op::OpFunctionEnd) {
-    if (run_validator(copy, SPV_ENV_UNIVERSAL_1_6)) {
-      return invalid(fmt::format("word {}: truncated: the module does not end with a whole function", words.size()));
-    }
-  }
-  const Instruction* culprit = culprit_of(*error, instructions);
-  if (is_spared != is_costly_or_has_unreached_blocks && may_misjudge(*error, culprit, instructions)) {
-    return validate_sparing(words, is_costly_or_has_unreached_blocks);
-  }
-  if (auto feature = unknown_feature(words[kVersionWord], instructions, *error, culprit)) return unsupported(*feature);
-  return refusal(*error, culprit);
 }
 
 }  // namespace
@@ -226,7 +199,29 @@ Expected<void> check_framing(std::span<const uint32_t> words) {
 
 Expected<void> validate(std::span<const uint32_t> words) {
   if (Expected<void> framing = check_framing(words); !framing) return framing;
-  return validate_sparing(words, is_costly);
+  Instructions instructions = instructions_of(words);
+  remove_non_semantic(instructions);
+  Straightener straightener;
+  const Instructions whole = std::exchange(instructions, straightener.straighten_costly_functions(instructions));
+  const Words copy = copy_for_validator(words, instructions);
+  if (auto api = other_api(instructions); api && !run_validator(copy, SPV_ENV_UNIVERSAL_1_6)) return unsupported(*api);
+  std::optional<ToolError> error = run_validator(copy, kEnvironment);
+  bool is_edited = instructions.size() != whole.size();
+  if (error && may_misjudge(*error, culprit_of(*error, instructions), instructions)) {
+    instructions = straightener.cut_off_unreached_cases(std::move(instructions));
+    error = run_validator(copy_for_validator(words, instructions), kEnvironment);
+    is_edited = true;
+  }
+  if (!error) return is_edited ? check_flow(words, whole) : Expected<void>();
+
+  if (instructions.empty() || instructions.back().opcode() != spv::Op::OpFunctionEnd) {
+    if (run_validator(copy, SPV_ENV_UNIVERSAL_1_6)) {
+      return invalid(fmt::format("word {}: truncated: the module does not end with a whole function", words.size()));
+    }
+  }
+  const Instruction* culprit = culprit_of(*error, instructions);
+  if (auto feature = unknown_feature(words[kVersionWord], instructions, *error, culprit)) return unsupported(*feature);
+  return refusal(*error, culprit);
 }
 
 // There is no call that asks, but the validator warns of each extension that it does not know.

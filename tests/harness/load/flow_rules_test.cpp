@@ -76,7 +76,7 @@ TEST(FlowRules, RefuseWhatTheValidatorDoes) {
 }
 
 TEST(FlowRules, AllowACaseThatNoBranchReachesToLeaveItsLoop) {
-  const auto with_case = [](std::string_view first, std::string_view way_out) {
+  const auto with_case = [](std::string_view first, std::string_view way_out, std::string_view end = "OpReturn") {
     return outcome("a.spvasm", after_selections(1, fmt::format(R"(
         OpLoopMerge %end %next None OpBranchConditional %true %body %end
         %body = OpLabel OpSelectionMerge %after None OpBranchConditional %true %next %arm
@@ -85,13 +85,19 @@ TEST(FlowRules, AllowACaseThatNoBranchReachesToLeaveItsLoop) {
         %case = OpLabel {}
         %join = OpLabel OpBranch %next
         %next = OpLabel OpBranch %head
-        %end = OpLabel OpReturn)",
-                                                               first, way_out)));
+        %end = OpLabel {})",
+                                                               first, way_out, end)));
   };
   EXPECT_EQ(with_case("%next", "OpBranch %end"), "loaded");
   EXPECT_EQ(with_case("%next", "OpBranch %next"), "loaded");
   EXPECT_THAT(with_case("%next", "%x = OpIAdd %uint %true %one OpBranch %end"), Invalid("word"));
   EXPECT_THAT(with_case("%after", "OpBranch %arm"), Invalid("word"));
+  EXPECT_EQ(
+      with_case("%next", "OpSelectionMerge %m None OpBranchConditional %true %next %m %m = OpLabel OpBranch %join"),
+      "loaded");
+  EXPECT_THAT(with_case("%next", "OpBranch %end", R"(OpSelectionMerge %last None OpSwitch %one %last 0 %a 1 %b 2 %c
+      %a = OpLabel OpBranch %c %b = OpLabel OpBranch %c %c = OpLabel OpBranch %last %last = OpLabel OpReturn)"),
+              Invalid("ase construct"));
 }
 
 TEST(FlowRules, AreCheckedInAFunctionThatIsStraightened) {
