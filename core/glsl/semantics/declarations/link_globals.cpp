@@ -138,20 +138,21 @@ Replacements merge_globals(Program& program) {
     const tree::Variable& variable = *global.variable;
     const Storage space = global.is_block() || global.is_built_in() ? variable.storage : Storage::kPrivate;
     const auto [first, is_new] = firsts.try_emplace({global.is_block(), space, global.name}, &global);
-    if (!is_new) {
-      merge(program, *first->second, global);
-      replacements[&variable] = first->second->variable;
-      continue;
-    }
+    const Global* kept = first->second;
     const auto claim = [&](std::string_view name) {
-      const auto [holder, is_free] = holders.try_emplace(name, &global);
-      if (!is_free && holder->second->variable->storage == variable.storage) {
+      const Global* holder = holders.try_emplace(name, kept).first->second;
+      if (holder != kept && holder->variable->storage == kept->variable->storage) {
         fail_link(global.where, fmt::format("'{}' is a different variable in another unit", name));
       }
     };
+    const bool is_nameless = variable.name.view().empty();
+    if (!is_new) {
+      merge(program, *first->second, global);
+      replacements[&variable] = kept->variable;
+    }
     if (!global.is_block()) claim(global.name);
-    if (!variable.name.view().empty()) continue;
-    for (const Member& member : variable.type->members) claim(member.name.view());
+    if (!is_nameless) continue;
+    for (const Member& member : kept->variable->type->members) claim(member.name.view());
   }
   return replacements;
 }

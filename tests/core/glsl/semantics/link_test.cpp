@@ -75,6 +75,7 @@ TEST(Link, BlocksMatchByTheirMembers) {
       {
           {{"150"}, "out B { vec4 a; } x; void f() { x.a = vec4(1); }", "", "out B { vec4 a; } y;"},
           {{"150"}, "out B { vec4 a; } x;", "", "out B { vec4 a; }; void main() { a = vec4(1); }"},
+          {{"150"}, "out B { vec4 a; } x; out vec4 a;", "'a' is a different variable", "out B { vec4 a; };"},
           {{"430"}, "readonly buffer B { int a; };", "", "buffer B { readonly int a; };"},
           {{"430"}, "readonly buffer B { int a; };", "declared differently", "buffer B { int a; };"},
           {{"430"}, "writeonly uniform image2D i;", "other qualifiers", "writeonly coherent uniform image2D i;"},
