@@ -1,6 +1,7 @@
 #include "cli/dispatch.h"
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <list>
@@ -31,6 +32,7 @@ ExitStatus run_command(int argc, const char* const* argv) {
 }  // namespace
 
 int dispatch(int argc, char** argv, Extensions extensions, Main fuzz_target) {
+  std::signal(SIGCHLD, SIG_DFL);  // If our parent has it ignored, no child of ours leaves a status.
   if (const Done extended = extend(std::move(extensions)); !extended)
     return std::to_underlying(wrong_call(extended.error()));
   // Outside the `try`: an exception in a case is a crash, and its stack must still be there.

@@ -141,6 +141,8 @@ Expected<glsl::Census> measure_for_glslang(const glsl::Source& source, Stage sta
   }
   // Only one flavour was counted, and glslang may be given both.
   census->may_be_read_otherwise |= source.text.contains("VULKAN");
+  for (const IncludedFile& file : find_included_files(source.path, source.text, options))
+    census->may_be_read_otherwise |= file.contents.contains("VULKAN");
   return census;
 }
 

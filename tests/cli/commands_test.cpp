@@ -36,6 +36,22 @@ TEST_F(Program, PassesTheShadersThatGlslangGetsWrongOnOurOwnRoad) {
   EXPECT_THAT(outcome.out, ContainsRegex("^[0-9]+ inputs: [0-9]+ pass;"));
 }
 
+TEST_F(Program, KeepsGlslangWithinItsLimitsWhereOnlyAnIncludedFileTestsForVulkan) {
+  std::string functions;
+  for (int number = 0; number < 25'000; ++number) functions += fmt::format("void f{}() {{ g(); }}\n", number);
+  write("a.h", "#ifndef VULKAN\nvoid g() {}\n" + functions + "#endif\n");
+  write("a.frag", "#version 450\nuniform int u;\n#include \"a.h\"\nvoid main() {}");
+  EXPECT_THAT(shakedown("check a.frag --passes none --json").out,
+              AllOf(HasSubstr(R"("verdict":"pass")"), HasSubstr(R"("roads":["own"])")));
+}
+
+TEST_F(Program, SeesHowAChildEndedThoughItsParentIgnoresChildren) {
+  const Outcome outcome = shell(
+      "env --ignore-signal=CHLD shakedown check loop.comp --against 'cmd:sh -c \"kill -SEGV \\$\\$\" {in} {out}'");
+  EXPECT_EQ(outcome.status, 1) << outcome.errors;
+  EXPECT_THAT(outcome.out, HasSubstr("finding: signal"));
+}
+
 TEST_F(Program, EveryCaseThatReduceHasKeptIsGone) {
   for (const auto& entry : std::filesystem::directory_iterator(SHAKEDOWN_SOURCE_DIR "/corpus/regressions")) {
     if (!exists(entry.path() / "finding.json")) continue;
