@@ -9,6 +9,7 @@ set(SPIRV_TOOLS_SOURCE "" CACHE PATH "A checkout of SPIRV-Tools, in place of the
 if(SPIRV_TOOLS_SOURCE)
   add_compile_options($<TARGET_PROPERTY:shakedown::shakedown,INTERFACE_COMPILE_OPTIONS>)
   set(SPIRV_SKIP_EXECUTABLES ON CACHE BOOL "")
+  set(SPIRV_WERROR OFF CACHE BOOL "")
   add_subdirectory(${SPIRV_TOOLS_SOURCE} spirv-tools EXCLUDE_FROM_ALL)
 else()
   find_package(SPIRV-Tools REQUIRED)
