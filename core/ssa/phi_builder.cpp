@@ -41,7 +41,8 @@ Block* PhiBuilder::nearest_site(std::span<Block* const> sites, const Block& bloc
   auto site = std::ranges::partition_point(
       sites, [&](const Block* each) { return dominance_.position(*each) <= dominance_.position(block); });
   while (site != sites.begin()) {
-    if (dominance_.dominates(**--site, block) && counts(**site)) return *site;
+    --site;
+    if (dominance_.dominates(**site, block) && counts(**site)) return *site;
   }
   return nullptr;
 }

@@ -46,8 +46,8 @@ TEST_F(Program, KeepsGlslangWithinItsLimitsWhereOnlyAnIncludedFileTestsForVulkan
 }
 
 TEST_F(Program, SeesHowAChildEndedThoughItsParentIgnoresChildren) {
-  const Outcome outcome = shell(
-      "env --ignore-signal=CHLD shakedown check loop.comp --against 'cmd:sh -c \"kill -SEGV \\$\\$\" {in} {out}'");
+  const Outcome outcome =
+      shell(R"(env --ignore-signal=CHLD shakedown check loop.comp --against 'cmd:sh -c "kill -SEGV \$\$" {in} {out}')");
   EXPECT_EQ(outcome.status, 1) << outcome.errors;
   EXPECT_THAT(outcome.out, HasSubstr("finding: signal"));
 }

@@ -1,6 +1,8 @@
 // The passes that take variables apart: lower_var_copies, lower_vars_to_ssa, lower_locals_to_regs and
 // lower_indirect_derefs.
 
+#include <fmt/core.h>
+
 #include "core/ssa/builder.h"
 #include "core/support/faults.h"
 #include "passes/properties.h"
@@ -261,7 +263,7 @@ std::string loop_with_exits(int count, bool variables_outlive_it) {
   for (int index = 0; index < count; ++index) {
     const std::string name = "v" + std::to_string(index);
     declarations += "uint " + name + " = 0;";
-    body += name + " += i; if (w[1] == i) break; w[3] = " + name + ";";
+    body += fmt::format("{0} += i; if (w[1] == i) break; w[3] = {0};", name);
     sum += "w[0] += " + name + ";";
   }
   const std::string loop = "for (uint i = 0; i < 2; ++i) {";
