@@ -13,7 +13,7 @@
 #include "harness/compile_file.h"
 #include "harness/lifetimes/owners.h"
 #include "harness/load/link.h"
-#include "harness/reduce/spirv_module.h"
+#include "harness/load/word_bytes.h"
 #include "harness/shader_files.h"
 #include "oracles/interpreter/show.h"
 
@@ -52,7 +52,7 @@ ExitStatus write_spirv(const Arguments& arguments, const Shaders& shaders) {
   const Expected<Words> words = link_modules(modules);
   if (!words) return rejected(arguments, words.error());
   if (arguments.out.empty() && isatty(STDOUT_FILENO) != 0) return write_output("", disassemble(*words));
-  return write_output(arguments.out, reduce::bytes_of(*words));
+  return write_output(arguments.out, bytes_of(*words));
 }
 
 void print_run(const Arguments& arguments, ShaderView shader) {

@@ -4,13 +4,10 @@
 
 #include "harness/campaign/fuzz_case.h"
 #include "harness/check_file.h"
-#include "harness/reduce/spirv_module.h"
+#include "harness/load/word_bytes.h"
 
 namespace shakedown::fuzz {
 namespace {
-
-using reduce::bytes_of;
-using reduce::words_of;
 
 CheckResult check_on_own_road(std::string_view input, const CheckOptions& options) {
   const Stage stage = campaign::stage_in_comment(input).value_or(Stage::kCompute);

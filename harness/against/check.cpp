@@ -6,8 +6,8 @@
 #include "harness/against/liberties.h"
 #include "harness/against/signature.h"
 #include "harness/compile_file.h"
+#include "harness/load/word_bytes.h"
 #include "harness/pass_runner.h"
-#include "harness/reduce/spirv_module.h"
 
 namespace shakedown::against {
 namespace {
@@ -85,7 +85,7 @@ bool suits(const Target& target, std::string_view path, std::string_view shader)
   const auto shaders = compile_to_ssa(*input, {.roads = Roads::kOwn, .validate = false}, PassList());
   if (!shaders) return false;
   const bool is_module = input->kind == Input::Kind::kBinary;
-  const Words module = is_module ? reduce::words_of(shader) : spirv::write(*shaders->front());
+  const Words module = is_module ? words_of(shader) : spirv::write(*shaders->front());
   return !driver->lack_for(module, *shaders->front());
 }
 

@@ -17,7 +17,7 @@
 #include "harness/against/scratch.h"
 #include "harness/load/languages.h"
 #include "harness/load/text.h"
-#include "harness/reduce/spirv_module.h"
+#include "harness/load/word_bytes.h"
 #include "harness/shader_files.h"
 
 namespace shakedown::against {
@@ -145,7 +145,7 @@ Outcome Job::compile(const CommandLine& arguments, std::string_view extension, s
 }
 
 Outcome Job::transform(const CommandLine& arguments, const Words& module) const {
-  Outcome outcome = compile(arguments, "spv", reduce::bytes_of(module));
+  Outcome outcome = compile(arguments, "spv", bytes_of(module));
   outcome.given = module;
   compare(outcome);
   return outcome;
@@ -153,7 +153,7 @@ Outcome Job::transform(const CommandLine& arguments, const Words& module) const 
 
 void Job::compare(Outcome& outcome) const {
   if (outcome.made.empty()) return;
-  if (const Expected<Words> valid = loading::load_binary(reduce::bytes_of(outcome.made), {}); !valid) {
+  if (const Expected<Words> valid = loading::load_binary(bytes_of(outcome.made), {}); !valid) {
     if (valid.error().kind == Rejection::Kind::kInvalid) {
       outcome.result.add(invalid_output(valid.error().message), target.kind_name());
     } else {

@@ -9,6 +9,7 @@
 #include "harness/against/spirv_opt.h"
 #include "harness/extensions.h"
 #include "harness/load/text.h"
+#include "harness/load/word_bytes.h"
 #include "harness/reduce/shader.h"
 #include "harness/reduce/spirv_module.h"
 #include "harness/reduce/trials.h"
@@ -131,7 +132,7 @@ class Shrinker {
     const Expected<Words> words = load(best().file_name(), best().shader);
     if (!words) return;
     attempt([&](Case& trial) {
-      trial.shader = reduce::bytes_of(*words);
+      trial.shader = bytes_of(*words);
       trial.extension = "spv";
     });
   }

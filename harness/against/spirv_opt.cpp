@@ -14,7 +14,7 @@
 #include "harness/against/job.h"
 #include "harness/against/scratch.h"
 #include "harness/load/text.h"
-#include "harness/reduce/spirv_module.h"
+#include "harness/load/word_bytes.h"
 
 namespace shakedown::against {
 namespace {
@@ -66,7 +66,7 @@ std::expected<Ending, std::string> run_on_empty_shader(const std::string& progra
   const Scratch scratch;
   Words module = load("empty.spvasm", kEmptyShader).value();
   module[1] = 0x00010000;  // Every --target-env takes SPIR-V 1.0.
-  const Done written = write_whole_file(scratch.path("input.spv"), reduce::bytes_of(module));
+  const Done written = write_whole_file(scratch.path("input.spv"), bytes_of(module));
   if (!written) return std::unexpected(written.error());
   flags.insert(flags.begin(), program);
   flags.insert(flags.end(), {scratch.path("input.spv"), "-o", scratch.path("output.spv")});

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "harness/load/tools.h"
+#include "harness/load/word_bytes.h"
 #include "harness/reduce/spirv_module.h"
 
 namespace shakedown::against {
@@ -44,7 +45,7 @@ Words with_static_uses_listed(const Words& module) {
   constexpr uint32_t kVersionThatListsAll = 0x00010400;
   constexpr size_t kMostOperands = 0xfffe;
   if (module[loading::kVersionWord] >= kVersionThatListsAll) return module;
-  std::optional<reduce::Module> parsed = reduce::Module::parse(reduce::bytes_of(module));
+  std::optional<reduce::Module> parsed = reduce::Module::parse(bytes_of(module));
   if (!parsed) return module;
 
   std::unordered_map<reduce::Id, size_t> places;  // Of the functions, and of the variables that matter.
@@ -58,7 +59,7 @@ Words with_static_uses_listed(const Words& module) {
       if (entry_point.operands.size() < kMostOperands) entry_point.operands.push_back({variable});
     }
   }
-  return reduce::words_of(parsed->bytes());
+  return words_of(parsed->bytes());
 }
 
 }  // namespace shakedown::against

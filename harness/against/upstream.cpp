@@ -13,8 +13,8 @@
 #include "harness/against/job.h"
 #include "harness/against/signature.h"
 #include "harness/load/tools.h"
+#include "harness/load/word_bytes.h"
 #include "harness/markup.h"
-#include "harness/reduce/spirv_module.h"
 
 namespace shakedown::against {
 namespace {
@@ -90,7 +90,7 @@ Done write_upstream_files(const std::string& folder, const replay::Case& reduced
     files["test.amber"] = outcome.amber;
     report += folded_away("test.amber", outcome.amber);
   } else if (!outcome.given.empty()) {
-    files["input.spv"] = reduce::bytes_of(outcome.given);
+    files["input.spv"] = bytes_of(outcome.given);
     files["input.spvasm"] = disassemble(outcome.given);
     report += is_glsl ? folded_away("input.spvasm, which is compiled from it", files["input.spvasm"])
                       : "`input.spvasm`:\n\n" + markdown_block("", files["input.spvasm"]);

@@ -13,8 +13,8 @@
 #include "harness/campaign/fuzz_case.h"
 #include "harness/load/glsl_source.h"
 #include "harness/load/load.h"
+#include "harness/load/word_bytes.h"
 #include "harness/piglit/script.h"
-#include "harness/reduce/spirv_module.h"
 
 namespace shakedown::campaign {
 namespace {
@@ -41,7 +41,7 @@ Expected<Seed> seed_from(Input input, uint8_t wanted) {
   if ((wanted & TargetInfo::kSpirv) == 0) return unsupported("no target reads its kind");
   const Expected<Words> words = load(input);
   if (!words) return std::unexpected(words.error());
-  return Seed{TargetInfo::kSpirv, std::string(reduce::bytes_of(*words))};
+  return Seed{TargetInfo::kSpirv, std::string(bytes_of(*words))};
 }
 
 // The script itself, and each of its shaders.

@@ -18,6 +18,7 @@
 #include "harness/load/glsl_source.h"
 #include "harness/load/glslang_limits.h"
 #include "harness/load/text.h"
+#include "harness/load/word_bytes.h"
 
 namespace shakedown::loading {
 namespace {
@@ -182,9 +183,6 @@ GlslangResult parse_and_generate(const GlslSource& source, Dialect dialect, uint
 // The module or the message, then a word for the error's line, and one that says whether there is an error.
 std::string to_bytes(const GlslangResult& result) {
   const std::array<uint32_t, 2> tail = {result ? 0 : result.error().line, result ? 0U : 1U};
-  const auto bytes_of = [](std::span<const uint32_t> words) {
-    return std::string(reinterpret_cast<const char*>(words.data()), words.size_bytes());
-  };
   return (result ? bytes_of(*result) : result.error().message) + bytes_of(tail);
 }
 
@@ -194,9 +192,7 @@ GlslangResult from_bytes(std::string bytes) {
   std::memcpy(tail.data(), &bytes[size], sizeof(tail));
   bytes.resize(size);
   if (tail[1] != 0) return std::unexpected(GlslError{std::move(bytes), tail[0]});
-  Words words(size / sizeof(uint32_t));
-  bytes.copy(reinterpret_cast<char*>(words.data()), size);
-  return words;
+  return words_of(bytes);
 }
 
 // A child must not be forked while another thread holds a lock of glslang's.

@@ -12,10 +12,10 @@
 #include <vector>
 
 #include "harness/crash.h"
+#include "harness/load/word_bytes.h"
 #include "harness/pass_runner.h"
 #include "harness/reduce/judge.h"
 #include "harness/reduce/shader.h"
-#include "harness/reduce/spirv_module.h"
 
 namespace shakedown::reduce {
 namespace {

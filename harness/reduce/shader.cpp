@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "harness/load/languages.h"
+#include "harness/load/word_bytes.h"
 #include "harness/reduce/glsl.h"
 #include "harness/reduce/pieces.h"
 #include "harness/reduce/spirv.h"

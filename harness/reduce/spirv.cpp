@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "harness/load/word_bytes.h"
 #include "harness/reduce/spirv_edits.h"
 #include "harness/reduce/spirv_tools.h"
 

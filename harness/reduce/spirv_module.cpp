@@ -1,13 +1,13 @@
 #include "harness/reduce/spirv_module.h"
 
 #include <algorithm>
-#include <cstring>
 #include <ranges>
 #include <spirv-tools/libspirv.hpp>
 #include <unordered_map>
 #include <utility>
 
 #include "harness/load/instructions.h"
+#include "harness/load/word_bytes.h"
 
 namespace shakedown::reduce {
 namespace {
@@ -49,16 +49,6 @@ std::vector<Id> targets_of(const Instruction& terminator) {
 }
 
 }  // namespace
-
-std::vector<uint32_t> words_of(std::string_view bytes) {
-  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
-  if (!words.empty()) std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
-  return words;
-}
-
-std::string bytes_of(std::span<const uint32_t> words) {
-  return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
-}
 
 bool Instruction::mentions(Id id) const {
   return std::ranges::any_of(operands, [&](const Operand& operand) { return operand.is_id && operand.word == id; });

@@ -88,8 +88,4 @@ class Module {
   std::vector<uint32_t> header_;
 };
 
-// Its whole words.
-std::vector<uint32_t> words_of(std::string_view bytes);
-std::string bytes_of(std::span<const uint32_t> words);
-
 }  // namespace shakedown::reduce

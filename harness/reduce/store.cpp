@@ -6,7 +6,7 @@
 #include <set>
 #include <system_error>
 
-#include "harness/reduce/spirv_module.h"
+#include "harness/load/word_bytes.h"
 #include "harness/replay/record.h"
 
 namespace shakedown::reduce {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "harness/load/word_bytes.h"
 #include "harness/plural.h"
 #include "harness/reduce/shader.h"
-#include "harness/reduce/spirv_module.h"
 #include "harness/reduce/store.h"
 #include "harness/replay/line_diff.h"
 #include "harness/replay/scene.h"
@@ -19,7 +19,7 @@ constexpr size_t kMaxBytes = size_t{16} << 10;
 
 Excerpt shader_of(const replay::Case& shown, std::string title) {
   if (shown.extension != "spv") return {std::move(title), "glsl", cut_short(shown.shader)};
-  return {std::move(title), "", cut_short(disassemble(reduce::words_of(shown.shader)))};
+  return {std::move(title), "", cut_short(disassemble(words_of(shown.shader)))};
 }
 
 void add_scene(const replay::Case& shown, std::vector<Excerpt>& excerpts) {

@@ -4,9 +4,9 @@
 
 #include <gmock/gmock.h>
 
+#include "harness/load/word_bytes.h"
 #include "harness/reduce/judge.h"
 #include "harness/reduce/shader.h"
-#include "harness/reduce/spirv_module.h"
 
 namespace shakedown::reduce {
 namespace {

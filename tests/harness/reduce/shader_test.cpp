@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "harness/check_file.h"
+#include "harness/load/word_bytes.h"
 #include "harness/reduce/spirv_module.h"
 #include "harness/reduce/spirv_tools.h"
 #include "tests/support/trees.h"
