@@ -2,10 +2,13 @@
 
 #pragma once
 
+#include <fmt/core.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
+#include <fstream>
 #include <string>
 #include <vector>
 
@@ -20,6 +23,13 @@ inline std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   for (std::string& text : texts) pointers.push_back(text.data());
   pointers.push_back(nullptr);
   return pointers;
+}
+
+inline size_t resident_bytes(pid_t process) {
+  size_t pages = 0;
+  size_t resident_pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", process)) >> pages >> resident_pages;
+  return resident_pages * getpagesize();
 }
 
 // Ends a child and the group that it leads, which may hold a sanitizer's symbolizer too. Gives its status from waitpid.

@@ -14,12 +14,12 @@
 #include <array>
 #include <atomic>
 #include <csignal>
-#include <fstream>
 #include <list>
 #include <map>
 #include <system_error>
 #include <vector>
 
+#include "harness/child_process.h"
 #include "harness/crash.h"
 #include "harness/pass_runner.h"
 #include "harness/result_json.h"
@@ -151,10 +151,7 @@ class Child {
  private:
   Stopped reason_to_stop(const IsolationOptions& options) const {
     if (Clock::now() - progress_->step_start.load() >= options.step_timeout) return Stopped::kForTime;
-    size_t pages = 0;
-    size_t resident_pages = 0;
-    std::ifstream(fmt::format("/proc/{}/statm", process_)) >> pages >> resident_pages;
-    return resident_pages * getpagesize() > options.memory_limit ? Stopped::kForMemory : Stopped::kNo;
+    return resident_bytes(process_) > options.memory_limit ? Stopped::kForMemory : Stopped::kNo;
   }
 
   // One that is already on its way out keeps its own status.

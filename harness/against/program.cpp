@@ -37,13 +37,10 @@ bool is_program(const std::string& path) {
 }
 
 // A limit on address space would be simpler, but sanitizers and JIT compilers reserve far more than they use.
-size_t resident_bytes(pid_t process) {
-  size_t pages = 0;
-  size_t resident_pages = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", process)) >> pages >> resident_pages;
-  size_t bytes = resident_pages * getpagesize();
+size_t resident_bytes_of_tree(pid_t process) {
+  size_t bytes = resident_bytes(process);
   std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", process));
-  for (pid_t child = 0; children >> child;) bytes += resident_bytes(child);
+  for (pid_t child = 0; children >> child;) bytes += resident_bytes_of_tree(child);
   return bytes;
 }
 
@@ -156,7 +153,7 @@ std::optional<Ending> Program::wait(const Limits& limits) {
     next_look = Clock::now() + std::chrono::milliseconds(kTickMilliseconds);
     if (limits.on_wait) limits.on_wait();
     if (clock.elapsed() > limits.time) return end(Stopped::kForTime);
-    if (resident_bytes(id_) > limits.memory) return end(Stopped::kForMemory);
+    if (resident_bytes_of_tree(id_) > limits.memory) return end(Stopped::kForMemory);
   }
 }
 

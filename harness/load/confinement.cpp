@@ -1,7 +1,6 @@
 #include "harness/load/confinement.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -12,9 +11,10 @@
 #include <cerrno>
 #include <csignal>
 #include <ctime>
-#include <fstream>
 #include <new>
 #include <string_view>
+
+#include "harness/child_process.h"
 
 namespace shakedown::loading {
 namespace {
@@ -59,13 +59,6 @@ void exit_on_fatal_signals() {
   } catch (const std::bad_alloc&) {
     _exit(kOutOfMemory);
   }
-}
-
-size_t resident_bytes(pid_t process) {
-  size_t pages = 0;
-  size_t resident_pages = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", process)) >> pages >> resident_pages;
-  return resident_pages * getpagesize();
 }
 
 std::chrono::nanoseconds processor_time(pid_t process) {
