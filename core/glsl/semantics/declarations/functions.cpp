@@ -129,8 +129,9 @@ std::string_view disagreement(const Signature& a, const Signature& b) {
 Signature* find_declared(Context& context, std::string_view name, const Signature& wanted, bool is_definition) {
   Interface& interface = context.program.interface;
   const Location where = wanted.symbol.declared;
-  for (auto [at, end] = interface.functions_by_key_and_name.equal_range({key_of(wanted.symbol), name}); at != end;
-       ++at) {
+  const auto named = interface.functions_by_name.find(name);
+  if (named == interface.functions_by_name.end()) return nullptr;
+  for (auto [at, end] = named->second.equal_range(key_of(wanted.symbol)); at != end; ++at) {
     Signature& earlier = *at->second;
     if (!have_same_parameter_types(earlier.symbol, wanted.symbol)) continue;
     const std::string_view difference = disagreement(earlier, wanted);
@@ -156,8 +157,7 @@ Signature& add_function(Context& context, std::string_view name, const Signature
   }
   Signature& signature = program.interface.functions.emplace_back(wanted);
   signature.symbol.function = &function;
-  program.interface.functions_by_name.emplace(name, &signature);
-  program.interface.functions_by_key_and_name.emplace(std::pair(key_of(wanted.symbol), name), &signature);
+  program.interface.functions_by_name[name].emplace(key_of(wanted.symbol), &signature);
   return signature;
 }
 

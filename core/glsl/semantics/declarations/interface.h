@@ -118,8 +118,7 @@ struct Interface {
   std::vector<std::pair<tree::Variable*, Location>> unsized_locals;
 
   std::deque<declarations::Signature> functions;
-  std::unordered_multimap<std::string_view, declarations::Signature*> functions_by_name;
-  std::multimap<std::pair<OverloadKey, std::string_view>, declarations::Signature*> functions_by_key_and_name;
+  std::unordered_map<std::string_view, std::multimap<OverloadKey, declarations::Signature*>> functions_by_name;
   std::vector<declarations::Dispatcher> dispatchers;
 
   std::multimap<std::string_view, declarations::SharedStruct> structs;  // Those at global scope.

@@ -126,7 +126,7 @@ std::optional<Complaint> find_recursion(std::span<const CallSite> calls) {
 
 void require_main(const Program& program) {
   const auto main = program.interface.functions_by_name.find("main");
-  if (main == program.interface.functions_by_name.end() || main->second->defined_in == nullptr) {
+  if (main == program.interface.functions_by_name.end() || main->second.rbegin()->second->defined_in == nullptr) {
     fail_incomplete(start_of(program.interface.units.front()), "the stage has no function 'main'");
   }
 }

@@ -36,7 +36,7 @@ void number_subroutines(Interface& interface) {
   for (Signature& function : interface.functions) {
     if (function.subroutine_types.empty()) continue;
     const std::string_view name = function.symbol.function->name();
-    if (interface.functions_by_name.count(name) > 1) {
+    if (interface.functions_by_name.at(name).size() > 1) {
       fail_link(function.symbol.declared, fmt::format("subroutine '{}' cannot be overloaded", name));
     }
     while (taken.contains(next)) ++next;
