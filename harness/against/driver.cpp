@@ -75,9 +75,10 @@ std::string capability_name(std::span<const uint32_t> module, const loading::Ins
   return std::string(loading::split(text, " \n").back());
 }
 
-void dispatch_entry_point(const Job& job, Driver& driver, size_t index, const std::string& name, Outcome& outcome) {
+void dispatch_entry_point(const Job& job, Driver& driver, const Words& for_reader, size_t index,
+                          const std::string& name, Outcome& outcome) {
   CheckResult& result = outcome.result;
-  const Expected<ssa::ShaderPtr> shader = spirv::read(with_static_uses_listed(outcome.given), index);
+  const Expected<ssa::ShaderPtr> shader = spirv::read(for_reader, index);
   if (!shader) return result.reject(shader.error());
   if (const auto lack = driver.lack_for(outcome.given, **shader)) return result.worsen(Verdict::kUnsupported, *lack);
   undefine_negative_remainders(**shader);
@@ -197,10 +198,14 @@ std::expected<Driver*, std::string> shared_driver(const Target& target, const Li
 Outcome check_driver(const Job& job, const Words& module) {
   Outcome outcome = {.given = with_one_invocation(without_liberties(module))};
   const auto names = spirv::entry_point_names(outcome.given);
-  if (!names) outcome.result.reject(names.error());
-  for (size_t index = 0; names && index < names->size() && outcome.result.findings.empty(); ++index) {
+  if (!names) {
+    outcome.result.reject(names.error());
+    return outcome;
+  }
+  const Words for_reader = with_static_uses_listed(outcome.given);
+  for (size_t index = 0; index < names->size() && outcome.result.findings.empty(); ++index) {
     if (const auto driver = shared_driver(job.target, job.limits())) {
-      dispatch_entry_point(job, **driver, index, (*names)[index], outcome);
+      dispatch_entry_point(job, **driver, for_reader, index, (*names)[index], outcome);
     } else {
       outcome.result.worsen(Verdict::kUnsupported, driver.error());
     }
